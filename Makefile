@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN = .venv/bin
 READY = .venv/ready
 
-.PHONY: book test check lint bench pdf preview api
+.PHONY: book test check lint bench pdf preview api shipped
 
 book: $(READY)
 	$(BIN)/rlbook build
@@ -33,6 +33,10 @@ preview: $(READY)
 api: $(READY)
 	$(BIN)/pdoc -o _build/api rlbook.bandits rlbook.mdp rlbook.envs rlbook.stats \
 		rlbook.present rlbook.present.charts rlbook.present.figures rlbook.present.words
+
+# Lists what git tracks as the course that a published wheel may hold.
+shipped:
+	git ls-files -- . ':!.*' > code/rlbook/publish/export/shipped.txt
 
 $(READY): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

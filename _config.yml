@@ -8,7 +8,7 @@ html:
   baseurl: "" # the address of the published book, if it has one
 
 parse:
-  myst_enable_extensions: [colon_fence, deflist, dollarmath]
+  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath, linkify, substitution, tasklist]
 
 sphinx:
   local_extensions:

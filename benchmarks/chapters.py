@@ -2,8 +2,8 @@
 
 import time
 
-from rlbook.publish.chapter import read_chapter
-from rlbook.publish.layout import load_course
+from rlbook.publish.source.chapter import read_chapter
+from rlbook.publish.source.course import load_course
 from tests.publish.courses import ROOT
 
 

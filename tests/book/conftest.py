@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from rlbook.publish.chromium import chromium
+from rlbook.publish.export.chromium import chromium
 from tests.publish.courses import ROOT
 
 

@@ -2,7 +2,7 @@
 
 from bs4 import BeautifulSoup
 
-from rlbook.publish.layout import load_course
+from rlbook.publish.source.course import load_course
 from tests.publish.courses import ROOT
 
 COURSE = load_course(ROOT)

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from rlbook.bandits import EpsilonGreedy, play
 from rlbook.present.language import Language, using
 from rlbook.present.words import text
-from rlbook.publish.chapter import read_chapter
+from rlbook.publish.source.chapter import read_chapter
 from tests.publish.courses import ROOT
 
 pytestmark = pytest.mark.book

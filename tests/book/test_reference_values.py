@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from rlbook.present.textfiles import files_in, read_text
+from rlbook.files.text import files_in, read_text
 from tests.book.pages import soup
 from tests.publish.courses import ROOT
 

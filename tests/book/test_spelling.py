@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from rlbook.present.textfiles import read_text
+from rlbook.files.text import read_text
 from tests.book.pages import CHAPTERS, soup
 from tests.publish.courses import ROOT
 

@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 
 from rlbook.present.language import CatalogueError, Language, using
-from rlbook.present.problems import SourceError
+from rlbook.files.problems import SourceError
 from rlbook.present.words import Label
 
 ENTRY = 'msgid "Arm {n}"\nmsgstr "Ödüllü kol {n}"\n'

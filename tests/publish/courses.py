@@ -13,8 +13,8 @@ from pathlib import Path
 
 from bs4 import BeautifulSoup
 
-from rlbook.present.installation import PACKAGE
-from rlbook.present.problems import SourceError
+from rlbook.files.installation import PACKAGE
+from rlbook.files.problems import SourceError
 from rlbook.publish.build import Options, build
 
 ROOT = Path(__file__).parents[2]

@@ -1,7 +1,7 @@
 import pytest
 
-from rlbook.present.problems import SourceError
-from rlbook.publish.check import check_course
+from rlbook.files.problems import SourceError
+from rlbook.publish.source.check import check_course
 from tests.publish.courses import ROOT, Sample
 
 LESSON = "book/th/lesson.md"

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from rlbook.present.installation import PACKAGE
+from rlbook.files.installation import PACKAGE
 
 LESSON, OTHER = "book/tr/lesson.md", "book/tr/other.md"
 EXERCISE = "```{exercise}\n:label: ex-more\nMore.\n```\n\n"

@@ -7,8 +7,8 @@ import pytest
 
 from rlbook.present.language import Language, using
 from rlbook.present.values import encode
-from rlbook.publish.expressions import Scope
-from rlbook.publish.prose import Prose
+from rlbook.publish.fill.expressions import Scope
+from rlbook.publish.fill.prose import Prose
 from rlbook.publish.syntax import without_comments
 from rlbook.stats import Estimate
 
@@ -60,7 +60,7 @@ def test_values_are_filled_to_suit_their_place(source, expected):
 
 def test_array_methods_work_in_a_process_that_has_not_used_them():
     program = (
-        "from rlbook.publish.expressions import Scope;"
+        "from rlbook.publish.fill.expressions import Scope;"
         "print(Scope({'xs': {'array': [1, 3]}}).value('xs.std() + xs.max()'))"
     )
     assert subprocess.check_output([sys.executable, "-c", program]).strip() == b"4.0"

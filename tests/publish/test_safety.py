@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from rlbook.publish.safety import replacing
+from rlbook.publish.output import replacing
 from tests.publish.courses import differing, wait_until
 
 ENDLESS = "import os\nopen('../../pid', 'w').write(str(os.getpid()))\nwhile True: pass"

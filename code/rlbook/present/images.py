@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 import fontpkg_sarabun
 import matplotlib as mpl
@@ -28,6 +29,7 @@ WIDTH_INCHES = 4.8
 FONT_POINTS = 11.5
 SLIDE_DPI = 300
 LAYOUT_STEPS = 2**14
+COLOUR = re.compile(r"(?<=: )#[0-9a-f]{6}\b")
 
 
 @cache
@@ -142,12 +144,22 @@ def png(figure: Figure, dpi: int = SLIDE_DPI) -> bytes:
 
 
 def darken(light_svg: str) -> str:
-    """The figure for a dark page: the same drawing with each colour's twin."""
-    return re.sub(
-        r"(?<=: )#[0-9a-f]{6}\b",
-        lambda colour: palette.IN_THE_DARK.get(colour[0], colour[0]),
-        light_svg,
-    )
+    """The figure for a dark page: the same drawing with each colour's twin.
+
+    If any part has no twin, all keep their colours, and so their contrast.
+    """
+    has_twins = set(COLOUR.findall(light_svg)) <= set(palette.IN_THE_DARK)
+    if not has_twins or _has_image_or_black(ElementTree.fromstring(light_svg)):
+        return light_svg
+    return COLOUR.sub(lambda colour: palette.IN_THE_DARK[colour[0]], light_svg)
+
+
+def _has_image_or_black(part: ElementTree.Element) -> bool:
+    """Black is the fill of a shape for which SVG names none."""
+    kind = part.tag.rpartition("}")[2]
+    if kind == "defs" or re.search("fill:|fill-opacity: 0(;|$)", part.get("style", "")):
+        return False
+    return kind in ("image", "path", "use") or any(map(_has_image_or_black, part))
 
 
 def _save(figure: Figure, **options: Any) -> bytes:
@@ -155,11 +167,11 @@ def _save(figure: Figure, **options: Any) -> bytes:
     if isinstance(layout := figure.get_layout_engine(), ConstrainedLayoutEngine):
         figure.set_layout_engine(SteadyLayout(**layout.get()))
     for label in figure.findobj(Text):
-        # Log axes hold such labels of matplotlib's own until they are redrawn.
-        if re.search(r"(?<!\\)\$(?!\\mathdefault).*\$", label.get_text()):
+        words = label.get_text()
+        if re.search("[ก-๛]", words) and re.search(r"(?<!\\)\$.*\$", words):
             raise ValueError(
-                f"the label {label.get_text()!r} holds $…$, which breaks Thai marks "
-                "and number formats; write the symbols themselves, as in ε or Q₁"
+                f"the label {words!r} holds $…$, which breaks Thai marks; "
+                "write the symbols themselves, as in ε or Q₁"
             )
     file = io.BytesIO()
     with drawing():

@@ -1,11 +1,13 @@
 """The first cell of a downloaded notebook."""
 
-from rlbook.present.installation import fingerprint, home
+import sys
+
+from rlbook.files.installation import fingerprint, home
 from rlbook.present.language import Language, set_page_language
 from rlbook.present.words import _
 
 
-def start(language: str, built_with: str) -> None:
+def start(language: str, built_with: str, subfolder: str = "") -> None:
     """Show results in `language`, and say if other code built the book."""
     folder = home() / "book" / language
     if not folder.is_dir():
@@ -14,6 +16,8 @@ def start(language: str, built_with: str) -> None:
             "install the wheel that the book offers"
         )
     set_page_language(Language.load(folder))
+    # The course's modules that lay beside the chapter, or beside the package.
+    sys.path += [str(folder / subfolder), str(home() / "code")]
     if fingerprint(home()) != built_with:
         print(
             _(

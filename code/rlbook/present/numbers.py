@@ -2,6 +2,7 @@
 
 import math
 import re
+from decimal import MAX_PREC, localcontext
 
 from babel.numbers import format_decimal, get_decimal_symbol
 
@@ -35,7 +36,10 @@ def number(value: float | Estimate, spec: str = "", *, grouped: bool = True) -> 
     locale = current().locale
     if asked["kind"] == "%":
         pattern = re.sub("[#0,]+", pattern, locale.percent_formats[None].pattern)
-    digits = "∞" if math.isinf(value) else format_decimal(abs(value), pattern, locale)
+    with localcontext(prec=MAX_PREC):  # by default, 28 digits are the most
+        digits = (
+            "∞" if math.isinf(value) else format_decimal(abs(value), pattern, locale)
+        )
     if not re.search("[1-9∞]", digits):
         return digits
     return (MINUS if value < 0 else asked["sign"]) + digits

@@ -68,3 +68,8 @@ def text(value: Any, spec: str = "") -> Verbatim:
 def _(message: str, /, **values: Any) -> Verbatim:
     """Translate now. Use it inside a `@figure` function, and `Label` elsewhere."""
     return Verbatim(Label(message, **values))
+
+
+def if_translated(message: str) -> str:
+    """A library's own word, which stays in English if the catalogue lacks it."""
+    return _(message) if message in (current().catalogue or ()) else message

@@ -4,9 +4,6 @@ import atexit
 import gc
 from traceback import FrameSummary
 
-RESULT_MIME = "application/vnd.rlbook.result+json"
-"""The type of a cell output that holds a figure or table in every language."""
-
 
 def collect_garbage_seldom() -> None:
     """Call as a process starts: by default a third of a build goes on collecting."""

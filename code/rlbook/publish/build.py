@@ -1,27 +1,26 @@
 """Build the whole book beside the last good one, and swap it in if all is well."""
 
-import json
 import multiprocessing
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from rlbook.present.installation import fingerprint
+from rlbook.files.problems import SourceError
 from rlbook.present.language import using
-from rlbook.present.problems import Problem, SourceError
 from rlbook.publish import changes, leave_garbage
-from rlbook.publish.assets import write_assets
-from rlbook.publish.cache import Cache
-from rlbook.publish.chromium import find_chromium
-from rlbook.publish.copies import build_wheel, wheel_name
+from rlbook.publish.export.chromium import find_chromium
+from rlbook.publish.export.notebook import obstacle
+from rlbook.publish.export.wheel import Wheel
+from rlbook.publish.html.assets import write_assets
 from rlbook.publish.html.edition import write_edition
-from rlbook.publish.layout import load_course
-from rlbook.publish.prepare import Prepared, prepare
-from rlbook.publish.safety import exclusive, refuse_other_work, replacing, start_worker
-from rlbook.publish.site import Job, Site
+from rlbook.publish.html.site import Job, Written
+from rlbook.publish.output import exclusive, refuse_source_folder, replacing
+from rlbook.publish.prepare import prepare
+from rlbook.publish.run.cache import Cache
+from rlbook.publish.source.course import load_course
+from rlbook.publish.workers import start_worker
 
 Announce = Callable[[str], None]
 
@@ -42,42 +41,44 @@ def build(root: Path, options: Options, announce: Announce, folder: Path) -> Pat
     if options.pdf:
         find_chromium()
     book = folder / ("draft" if options.draft else "html")
-    refuse_other_work(root, book)
+    refuse_source_folder(root, book)
+    solutions = options.solutions and not course.settings.get("hide_solutions")
     cache = Cache(folder / "cache")
-    with (
-        exclusive(folder, announce),
-        replacing(book) as staging,
-        _writers(len(course.editions) - 1) as writers,
-    ):
-        prepared = prepare(course, cache, announce, options.solutions)
-        if prepared.problems or (prepared.false_claims and not options.draft):
-            raise SourceError(*prepared.problems, *prepared.false_claims)
-        code = fingerprint(root)
-        wheel = wheel_name(root, code)
-        site = Site(
-            root,
-            course.config,
-            prepared.outlines,
-            code,
-            wheel,
-            options.draft,
-            options.pdf,
-            options.solutions,
-        )
-        write_assets(staging / "assets", cache)
-        announce("writing the pages")
-        jobs = prepared.jobs(site, staging, staging.parent / "sphinx")
-        _write(jobs, writers)
-        shown = _shown_files(jobs) if options.solutions else None
-        build_wheel(course, staging / "downloads" / wheel, code, shown)
-        if options.pdf:
-            from rlbook.publish.pdf import print_edition  # slow to import
+    with exclusive(folder, announce):
+        with (
+            replacing(book, solutions) as staging,
+            _writers(len(course.editions) - 1) as writers,
+        ):
+            prepared = prepare(course, cache, announce, solutions)
+            wheel = Wheel(course, list(prepared.pages.values()), solutions)
+            jobs = prepared.jobs(
+                staging,
+                staging.parent / "sphinx",
+                fingerprint=wheel.fingerprint,
+                wheel=wheel.name,
+                draft=options.draft,
+                pdf=options.pdf,
+                solutions=solutions,
+            )
+            write_assets(staging / "assets", cache)
+            announce("writing the pages")
+            written = _write(jobs, writers)
+            if written.problems or (written.false_claims and not options.draft):
+                raise SourceError(*written.problems, *written.false_claims)
+            wheel.write(staging / "downloads", written.files)
+            for job in jobs if options.pdf else []:
+                if job.outline:
+                    from rlbook.publish.export.pdf import (
+                        print_edition,  # slow to import
+                    )
 
-            for outline in site.outlines:
-                announce(f"printing {outline.code}")
-                with using(prepared.languages[outline.code]):
-                    print_edition(staging, outline)
-    _report(prepared, options, cache, announce, folder)
+                    announce(f"printing {job.outline.code}")
+                    with using(job.language):
+                        print_edition(staging, job.outline)
+        obstacles = filter(None, map(obstacle, prepared.pages.values()))
+        for note in sorted({*written.false_claims, *obstacles}):
+            announce(note.describe(root))
+        _report_changes(written.numbers, options, cache, announce, folder)
     return book
 
 
@@ -97,36 +98,30 @@ def _load_sphinx() -> None:
     leave_garbage()
 
 
-def _write(jobs: list[Job], writers: Executor) -> None:
+def _write(jobs: list[Job], writers: Executor) -> Written:
     landing, first, *others = jobs
     elsewhere = writers.map(write_edition, others)
-    found = [write_edition(first), write_edition(landing), *elsewhere]
-    problems: list[Problem] = [problem for some in found for problem in some]
-    if problems:
-        raise SourceError(*problems)
+    whole = Written()
+    for part in [write_edition(first), write_edition(landing), *elsewhere]:
+        whole.problems += part.problems
+        whole.false_claims += part.false_claims
+        whole.numbers |= part.numbers
+        whole.files |= part.files
+    return whole
 
 
-def _shown_files(jobs: list[Job]) -> set[Path]:
-    return {
-        Path(os.path.normpath(job.edition.folder / name))
-        for job in jobs
-        for name in json.loads(job.shown_list.read_text("utf-8"))
-    }
-
-
-def _report(
-    prepared: Prepared, options: Options, cache: Cache, announce: Announce, folder: Path
+def _report_changes(
+    numbers: changes.Numbers,
+    options: Options,
+    cache: Cache,
+    announce: Announce,
+    folder: Path,
 ) -> None:
-    for claim in sorted(prepared.false_claims):
-        announce(claim.describe(prepared.course.root))
     old = cache.get("numbers", "") or {}
-    changed = changes.changed_numbers(old, prepared.numbers)
+    changed = changes.changed_numbers(old, numbers)
     if not options.draft:
-        cache.put("numbers", "", old | prepared.numbers)
-    in_full = folder / "changes.txt"
-    in_full.write_text(
-        "".join(f"{line}\n" for line in changes.report(changed)), "utf-8"
-    )
+        cache.put("numbers", "", old | numbers)
+    in_full = changes.save(changed, folder)
     if changed:
         announce(f"These numbers changed (all are in {folder.name}/{in_full.name}):")
         for line in changes.report(changed, changes.MOST_FOR_A_CHAPTER):

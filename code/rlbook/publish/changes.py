@@ -1,11 +1,15 @@
 """Report which of the book's numbers differ from the last good build's."""
 
+import re
 from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
 
 Numbers = dict[str, dict[str, str]]
 """What each chapter shows, by chapter and then by name."""
 
 MOST_FOR_A_CHAPTER = 5
+A_CHANGE = re.compile(r"[\w-]+/.+  .+: .* → .*")
 
 
 def changed_numbers(old: Numbers, new: Numbers) -> dict[str, list[str]]:
@@ -28,3 +32,17 @@ def report(changes: dict[str, list[str]], most: int | None = None) -> Iterator[s
         yield from (f"{chapter}  {line}" for line in shown)
         if len(lines) > len(shown):
             yield f"{chapter}  … and {len(lines) - len(shown)} more"
+
+
+def save(changes: dict[str, list[str]], folder: Path) -> Path:
+    """Write them all to `changes.txt`, or beside it if that holds anything else."""
+    for number in count(1):
+        path = folder / ("changes.txt" if number == 1 else f"changes-{number}.txt")
+        lines = (
+            path.read_text("utf-8", "replace").splitlines() if path.is_file() else []
+        )
+        if all(map(A_CHANGE.fullmatch, lines)):
+            break
+    lines = [" ".join(line.splitlines()) + "\n" for line in report(changes)]
+    path.write_text("".join(lines), "utf-8")
+    return path

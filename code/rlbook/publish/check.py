@@ -1,88 +1,135 @@
 """`rlbook check`: what can be told of a course without running it."""
 
 import difflib
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from rlbook.present.problems import Problem, SourceError
-from rlbook.publish.chapter import Block, Cell, Chapter
-from rlbook.publish.layout import Edition, load_course
-from rlbook.publish.prepare import read_chapters
-from rlbook.publish.syntax import split_by_mode
-from rlbook.publish.wording import wording_problems
+from markdown_it.token import Token
 
-LABEL = re.compile(r"^\((\S+)\)=|^:(?:label|name): *(\S+)|\$\$ \((\S+)\)", re.M)
-UNLABELLED_HEADING = re.compile(r"(?<!\)=\n)(?<!\)=\n\n)^#{1,6} ", re.M)
+from rlbook.files.problems import Problem, SourceError
+from rlbook.present.language import Language
+from rlbook.publish.fill.captions import match_captions
+from rlbook.publish.fill.page import cells_to_run, make_page
+from rlbook.publish.fill.solutions import withheld
+from rlbook.publish.run.cache import Cache
+from rlbook.publish.run.execution import Executor
+from rlbook.publish.run.runner import Script
+from rlbook.publish.source import slips
+from rlbook.publish.source.cells import Cell
+from rlbook.publish.source.chapter import Chapter, read_chapters
+from rlbook.publish.source.course import Edition, load_course
+from rlbook.publish.source.drawing import cells_that_draw
+from rlbook.publish.source.tokens import directive_of, walk
+from rlbook.publish.source.wording import wording_slips
+
 SHARED_DIRECTIVES = ("caption", "source", "exercise", "solution")
+Skeleton = list[tuple[int, str]]
+"""What every edition of a chapter shares, item by item, with its line."""
 
 
 def check_course(root: Path) -> None:
     """Raise a `SourceError` with everything that the checks find."""
     course = load_course(root)
-    paths = [path for edition in course.editions for path in edition.chapters]
-    chapters = dict(zip(paths, read_chapters(paths), strict=True))
+    languages = {e.code: Language.load(e.folder) for e in course.editions}
+    last_build = Executor(course, languages, Cache(root / "_build" / "cache"), print)
     problems = []
-    for chapter in chapters.values():
-        problems += [*wording_problems(chapter), *_unlabelled_headings(chapter)]
+    skeletons: dict[Path, Skeleton] = {}
+    for chapter in read_chapters(
+        course, [c for e in course.editions for c in e.chapters]
+    ):
+        withheld(chapter, solutions=True)  # it refuses a malformed solution
+        tokens, skeletons[chapter.path] = _read(chapter)
+        found = [
+            *_markup_slips(tokens),
+            *wording_slips(tokens, chapter.listed.folder),
+            *_missing_captions(chapter, last_build),
+        ]
+        problems += [Problem(chapter.path, line, cause) for line, cause in found]
     first, *others = course.editions
+    twins = {listed.name: listed.path for listed in first.chapters}
     for other in others:
         problems += _contents_differences(root, first, other)
-        for path in other.chapters:
-            if twin := chapters.get(first.folder / path.name):
-                problems += _differences(root, twin, chapters[path])
+        for listed in other.chapters:
+            if twin := twins.get(listed.name):
+                problems += _differences(root, twin, listed.path, skeletons)
     if problems:
         raise SourceError(*problems)
 
 
-def _outside_code(block: Block, pattern: re.Pattern[str]) -> Iterator[tuple[int, str]]:
-    line = block.line
-    for mode, part in split_by_mode(block.text):
-        for match in pattern.finditer("" if mode == "code" else part):
-            yield line + part.count("\n", 0, match.start()), match[match.lastindex or 0]
-        line += part.count("\n")
+def _read(chapter: Chapter) -> tuple[list[tuple[int, Token]], Skeleton]:
+    tokens: list[tuple[int, Token]] = []
+    skeleton = []
+    for block in (chapter.description, *chapter.blocks):
+        if isinstance(block, Cell):
+            skeleton.append((block.line, f"a cell with the tags {block.tags}"))
+            lines = enumerate(block.source.split("\n"), block.line)
+            skeleton += [(line, f"the code `{code}`") for line, code in lines]
+            continue
+        for line, token in walk(chapter.parser, block.text, block.line):
+            tokens.append((line, token))
+            skeleton += _shared_by(line, token)
+    return tokens, skeleton
 
 
-def _unlabelled_headings(chapter: Chapter) -> Iterator[Problem]:
-    cause = "this heading needs a label above it, such as (my-label)="
-    for block in chapter.blocks:
-        if isinstance(block, Block):
-            for line, _ in _outside_code(block, UNLABELLED_HEADING):
-                yield Problem(chapter.path, line, cause)
+def _shared_by(line: int, token: Token) -> Iterator[tuple[int, str]]:
+    if token.type in ("myst_target", "math_block_label"):
+        yield line, f"the label {token.info or token.content}"
+    if not (found := directive_of(token)):
+        return
+    if found.name.startswith(SHARED_DIRECTIVES):
+        argument = "" if found.name.startswith("exercise") else found.argument
+        yield line, f"{{{found.name}}} {argument}".strip()
+    for name in sorted(found.options.keys() & {"label", "name"}):
+        yield line + found.line_of(f"{name}:"), f"the label {found.options[name]}"
+
+
+def _markup_slips(tokens: list[tuple[int, Token]]) -> Iterator[tuple[int, str]]:
+    before = ""
+    for line, token in tokens:
+        yield from ((line + below, cause) for below, cause in slips.in_block(token))
+        if token.type == "slip":
+            yield line, token.content
+        if token.type == "heading_open" and before != "myst_target":
+            yield line, "this heading needs a label above it, such as (my-label)="
+        before = token.type
+
+
+def _missing_captions(
+    chapter: Chapter, last_build: Executor
+) -> Iterator[tuple[int, str]]:
+    """By what the last build drew, if that still holds; or else by the cells' code."""
+    blocks = list(chapter.blocks)
+    cells = tuple(cells_to_run(chapter, blocks))
+    name = f"{chapter.edition}/{chapter.listed.name}"
+    if execution := last_build.cached(Script(chapter, cells, name)):
+        shown = make_page(chapter, blocks, cells, execution).shown_results()
+    else:
+        shown = {cell.line: [cell.line] for cell in cells_that_draw(chapter)}
+    captioned = {each.index for each in match_captions(blocks, shown)[0].values()}
+    for cell in chapter.cells:
+        has_own = cell.metadata.get("mystnb", {}).get("figure")
+        if set(shown.get(cell.line, ())) - captioned and not has_own:
+            yield cell.line, "this cell's figure or table needs a {caption} after it"
 
 
 def _contents_differences(root: Path, one: Edition, other: Edition) -> list[Problem]:
-    names = [[path.name for path in edition.chapters] for edition in (one, other)]
+    names = {e.code: [listed.name for listed in e.chapters] for e in (one, other)}
     missing = [
-        Problem(path, 1, f"the {lacking.code} edition has no such chapter")
+        Problem(listed.path, 1, f"the {lacking.code} edition has no such chapter")
         for having, lacking in ((one, other), (other, one))
-        for path in having.chapters
-        if lacking.folder / path.name not in lacking.chapters
+        for listed in having.chapters
+        if listed.name not in names[lacking.code]
     ]
-    if missing or names[0] == names[1]:
+    if missing or names[one.code] == names[other.code]:
         return missing
     cause = f"{one.code} and {other.code} order their chapters differently"
     return [Problem(root / "_toc.yml", 1, cause)]
 
 
-def _skeleton(chapter: Chapter) -> Iterator[tuple[int, str]]:
-    """What every edition of a chapter shares, item by item, with its line."""
-    for block in chapter.blocks:
-        if isinstance(block, Cell):
-            yield block.line, f"a cell with the tags {block.tags}"
-            for line, code in enumerate(block.source.split("\n"), block.line):
-                yield line, f"the code `{code}`"
-            continue
-        if block.directive.startswith(SHARED_DIRECTIVES):
-            is_titled = block.directive.startswith("exercise")
-            argument = "" if is_titled else block.argument
-            yield block.line, f"{{{block.directive}}} {argument}".strip()
-        for line, label in _outside_code(block, LABEL):
-            yield line, f"the label {label}"
-
-
-def _differences(root: Path, one: Chapter, other: Chapter) -> Iterator[Problem]:
-    ours, theirs = list(_skeleton(one)), list(_skeleton(other))
+def _differences(
+    root: Path, one: Path, other: Path, skeletons: dict[Path, Skeleton]
+) -> Iterator[Problem]:
+    ours, theirs = skeletons[one], skeletons[other]
     matcher = difflib.SequenceMatcher(
         a=[item for _, item in ours], b=[item for _, item in theirs], autojunk=False
     )
@@ -91,10 +138,10 @@ def _differences(root: Path, one: Chapter, other: Chapter) -> Iterator[Problem]:
             continue
         our_line, our_item = _item_at(ours, i, present=change != "insert")
         line, item = _item_at(theirs, j, present=change != "delete")
-        place = f"{one.path.relative_to(root).as_posix()}:{our_line}"
-        yield Problem(other.path, line, f"has {item} where {place} has {our_item}")
+        place = Problem(one, our_line, "").describe(root).removesuffix(": ")
+        yield Problem(other, line, f"has {item} where {place} has {our_item}")
 
 
-def _item_at(items: list[tuple[int, str]], at: int, present: bool) -> tuple[int, str]:
+def _item_at(items: Skeleton, at: int, present: bool) -> tuple[int, str]:
     line, item = items[min(at, len(items) - 1)] if items else (1, "")
     return line, item if present else "nothing"

@@ -44,7 +44,7 @@ def main() -> None:
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 def new(folder: Path) -> None:
     """Write an editable copy of the course into a new or empty folder."""
-    from rlbook.publish.copies import new_course
+    from rlbook.publish.export.new import new_course
 
     with _plain_errors(folder):
         new_course(folder)
@@ -72,16 +72,18 @@ def build(
 ) -> None:
     """Build the book into DIR/_build/html. This runs the chapters' code."""
     _restart_for(folder)
-    with _plain_errors(
-        folder, "The build failed, and the last good book is untouched."
-    ):
+    from rlbook.publish.output import holds_solutions
+
+    build_folder = build_folder or folder / "_build"
+    closing = "The build failed, and the last good book is untouched."
+    if no_solutions and holds_solutions(build_folder / ("draft" if draft else "html")):
+        closing += " That book still holds solutions, so do not give it to students."
+    with _plain_errors(folder, closing):
         leave_garbage()
         from rlbook.publish import build as builder
 
         options = builder.Options(languages, draft, not no_solutions, pdf)
-        book = builder.build(
-            folder, options, click.echo, build_folder or folder / "_build"
-        )
+        book = builder.build(folder, options, click.echo, build_folder)
     click.echo(f"The book is at {book / 'index.html'}")
     for path in sorted(book.glob("*/downloads/*.pdf")):
         click.echo(f"A PDF is at {path}")
@@ -103,7 +105,7 @@ def preview(folder: Path, languages: tuple[str, ...], port: int) -> None:
 @main.command()
 @course_folder
 def check(folder: Path) -> None:
-    """Without building, find where editions differ, and results typed in prose."""
+    """Without building, find where editions differ, typed results and other slips."""
     _restart_for(folder)
     with _plain_errors(folder):
         from rlbook.publish.check import check_course
@@ -134,7 +136,7 @@ def _restart_for(folder: Path) -> None:
 @contextmanager
 def _plain_errors(root: Path, closing: str = "") -> Iterator[None]:
     try:
-        from rlbook.present.problems import SourceError
+        from rlbook.files.problems import SourceError
 
         try:
             yield
@@ -145,10 +147,10 @@ def _plain_errors(root: Path, closing: str = "") -> Iterator[None]:
     except OSError as error:
         lines = [str(error)]
     except Exception as error:
-        # A slip in the course's own code can stop this command from loading.
+        # The course's own code is this command too, and may hold a slip.
         frames = traceback.extract_tb(error.__traceback__)
         ours = [f for f in frames if Path(f.filename).is_relative_to(PACKAGE)]
-        if ours[-1].name != "<module>" and not isinstance(error, SyntaxError):
+        if os.environ.get("RLBOOK_TRACEBACK"):
             raise
         lines = [describe_slip(error, ours[-1])]
     click.echo("\n".join([*lines, closing]).rstrip(), err=True)

@@ -1,45 +1,62 @@
-"""Take a course from its sources to finished pages, gathering every problem."""
+"""Take a course through reading and running, to pages that are ready to be written."""
 
+import ast
+import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
+from rlbook.files.problems import Problem, SourceError
 from rlbook.present.language import Language, using
-from rlbook.present.problems import Problem, SourceError
-from rlbook.publish.cache import Cache
-from rlbook.publish.changes import Numbers
-from rlbook.publish.chapter import Chapter, read_chapter
-from rlbook.publish.execution import Executor
-from rlbook.publish.layout import Course, Edition
-from rlbook.publish.page import Page, make_page
-from rlbook.publish.site import Job, Outline, Site, outline_of
+from rlbook.publish.fill.page import Page, cells_to_run, make_page
+from rlbook.publish.fill.solutions import withheld
+from rlbook.publish.html.site import Job, Outline, Site, outline_of
+from rlbook.publish.run.cache import Cache
+from rlbook.publish.run.execution import Executor
+from rlbook.publish.run.runner import Script
+from rlbook.publish.source.cells import Block, Cell
+from rlbook.publish.source.chapter import Chapter, read_chapters
+from rlbook.publish.source.course import Course, Edition, load_course
+from rlbook.publish.source.modules import names_in, parse
 
 
 @dataclass(frozen=True)
 class Prepared:
-    """A course's pages by chapter file, ready to write unless there are problems."""
+    """A course's pages by chapter file."""
 
     course: Course
     languages: dict[str, Language]
     pages: dict[Path, Page]
-    problems: list[Problem]
-    false_claims: list[Problem]
 
     @property
     def outlines(self) -> tuple[Outline, ...]:
         """Each edition's contents."""
-        return tuple(outline_of(e, self._pages_of(e)) for e in self.course.editions)
+        outlines = []
+        for edition in self.course.editions:
+            with using(self.languages[edition.code]):
+                outlines.append(outline_of(edition, self._pages_of(edition)))
+        return tuple(outlines)
 
-    @property
-    def numbers(self) -> Numbers:
-        """Every value and table cell that the pages show."""
-        return {
-            f"{page.chapter.edition}/{page.chapter.name}": page.numbers
-            for page in self.pages.values()
-        }
+    def jobs(self, book: Path, scratch: Path, **kind: Any) -> list[Job]:
+        """The work of writing the landing page, and then each edition.
 
-    def jobs(self, site: Site, book: Path, scratch: Path) -> list[Job]:
-        """The work of writing the landing page, and then each edition."""
+        `kind` holds the fields of `Site` that say what kind of book this is.
+        """
+        course = self.course
+        editions = (course.landing, *load_course(course.root).editions)
+        paths = [listed.path for edition in editions for listed in edition.chapters]
+        private = tuple(
+            p for p in paths if p not in self.pages or self.pages[p].has_secrets
+        )
+        site = Site(
+            course.root,
+            course.config,
+            course.settings,
+            self.outlines,
+            private=private,
+            **kind,
+        )
         landing = self.course.landing
         pages = self._pages_of(landing)
         return [Job(site, landing, Language(), pages, book, scratch / "landing")] + [
@@ -55,20 +72,7 @@ class Prepared:
         ]
 
     def _pages_of(self, edition: Edition) -> dict[str, Page]:
-        return {path.stem: self.pages[path] for path in edition.chapters}
-
-
-def read_chapters(paths: list[Path]) -> list[Chapter]:
-    """Read chapters, reporting the slips of all of them together."""
-    chapters, problems = [], []
-    for path in paths:
-        try:
-            chapters.append(read_chapter(path))
-        except SourceError as error:
-            problems += error.problems
-    if problems:
-        raise SourceError(*problems)
-    return chapters
+        return {listed.name: self.pages[listed.path] for listed in edition.chapters}
 
 
 def prepare(
@@ -78,24 +82,79 @@ def prepare(
     solutions: bool = True,
     fresh: Mapping[Path, Page] | None = None,
 ) -> Prepared:
-    """Run what is out of date, and fill in every page but those known to be `fresh`."""
-    editions = (course.landing, *course.editions)
-    paths = [path for edition in editions for path in edition.chapters]
-    pages = {path: page for path, page in (fresh or {}).items() if path in paths}
-    chapters = read_chapters([path for path in paths if path not in pages])
-    for chapter in chapters:
-        if chapter.path in course.landing.chapters and chapter.cells:
+    """Run what is due, and make every page but those known to be `fresh`."""
+    entries = [c for e in (course.landing, *course.editions) for c in e.chapters]
+    pages = {e.path: fresh[e.path] for e in entries if fresh and e.path in fresh}
+    chapters = read_chapters(course, [e for e in entries if e.path not in pages])
+    plans = [_Publication(chapter, solutions) for chapter in chapters]
+    for plan in plans:
+        if plan.chapter.listed in course.landing.chapters and plan.script.cells:
             cause = "the landing page has no language, and so no cells"
-            raise SourceError(Problem(chapter.path, chapter.cells[0].line, cause))
+            raise SourceError(
+                Problem(plan.chapter.path, plan.script.cells[0].line, cause)
+            )
     languages = {e.code: Language.load(e.folder) for e in course.editions}
-    executions, problems = Executor(course, languages, cache, announce).execute(
-        chapters
-    )
-    for chapter in chapters:
-        if chapter.path in executions:
-            with using(languages.get(chapter.edition, Language())):
-                execution = executions[chapter.path]
-                pages[chapter.path] = make_page(chapter, execution, solutions)
-    problems += [problem for page in pages.values() for problem in page.problems]
-    false_claims = [claim for page in pages.values() for claim in page.false_claims]
-    return Prepared(course, languages, pages, problems, false_claims)
+    scripts = [script for p in plans for script in (p.script, p.for_values) if script]
+    try:
+        done = Executor(course, languages, cache, announce).execute(scripts)
+    except SourceError as error:
+        by_path = {plan.chapter.path: plan for plan in plans}
+        explained = [
+            by_path[p.path].explain(p) if p.path in by_path else p
+            for p in error.problems
+        ]
+        raise SourceError(*explained) from None
+    for plan in plans:
+        execution = done[plan.script.name]
+        if plan.for_values:
+            kept = done[plan.for_values.name].worded.kept | execution.worded.kept
+            execution = replace(execution, worded=replace(execution.worded, kept=kept))
+        page = make_page(plan.chapter, plan.blocks, plan.script.cells, execution)
+        pages[plan.chapter.path] = page
+    if problems := [problem for page in pages.values() for problem in page.problems]:
+        raise SourceError(*problems)
+    return Prepared(course, languages, pages)
+
+
+class _Publication:
+    """What is published of a chapter. It runs alone, as it will in a notebook."""
+
+    def __init__(self, chapter: Chapter, solutions: bool) -> None:
+        self.chapter = chapter
+        left_out = withheld(chapter, solutions)
+        lines = {block.line for block in left_out}
+        self.blocks = [block for block in chapter.blocks if block.line not in lines]
+        self.trees = [parse(b.source) for b in left_out if isinstance(b, Cell)]
+        name = f"{chapter.edition}/{chapter.listed.name}"
+        own_name = f"{name}.without-solutions" if self.trees else name
+        self.script = Script(
+            chapter, tuple(cells_to_run(chapter, self.blocks)), own_name
+        )
+        self.for_values = None
+        """The whole chapter, if its published prose shows a value that a solution keeps."""
+        if self._borrows_a_value():
+            everything = tuple(cells_to_run(chapter, list(chapter.blocks)))
+            self.for_values = Script(chapter, everything, name)
+
+    def _borrows_a_value(self) -> bool:
+        calls = [n for t in self.trees for n in ast.walk(t) if isinstance(n, ast.Call)]
+        kept = {
+            k.arg
+            for call in calls
+            if "keep" in names_in(call.func)
+            for k in call.keywords
+        }
+        if not kept:
+            return False
+        prose = [b.text for b in self.blocks if isinstance(b, Block)]
+        text = "\n".join([self.chapter.description.text, *prose])
+        marks = " ".join(re.findall(r"\{\{[^}]+|\{claim\}`[^`]+", text))
+        return None in kept or not kept.isdisjoint(re.findall(r"\w+", marks))
+
+    def explain(self, problem: Problem) -> Problem:
+        """Say so if a cell failed for want of a withheld one."""
+        missing = re.match(r"NameError: name '(\w+)'", problem.cause)
+        if missing and any(missing[1] in names_in(tree) for tree in self.trees):
+            cause = f"only a solution defines {missing[1]}, and students get none"
+            return replace(problem, cause=cause)
+        return problem

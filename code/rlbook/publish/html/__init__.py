@@ -1,1 +1,1 @@
-"""Write one edition with Sphinx. All use of Sphinx and docutils is in this package."""
+"""The fourth step: write one edition's pages with Sphinx, in our theme."""

@@ -1,197 +1,124 @@
 """Run Sphinx on one edition, and turn whatever it warns of into problems."""
 
-import io
+import os
 import re
 import shutil
 import sys
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import sphinx.locale
-from jupyter_book.config import get_final_config
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.util.console import strip_escape_sequences
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
+from rlbook.files.problems import Problem
 from rlbook.present.language import CatalogueError, using
-from rlbook.present.problems import Problem
-from rlbook.present.textfiles import read_text
-from rlbook.present.words import _
-from rlbook.publish.cache import digest
-from rlbook.publish.html import extension
+from rlbook.publish.html import extension, search  # noqa: F401, loaded while cells run
+from rlbook.publish.html.settings import settings_for
+from rlbook.publish.html.site import Job, Written
 from rlbook.publish.html.state import JOB
-from rlbook.publish.html.templating import REPLACED
-from rlbook.publish.site import Job
+from rlbook.publish.html.templating import DESIGN, REPLACED
 
-# Our theme does their work, or they would reach outside the book.
-UNUSED_EXTENSIONS = (
-    "sphinx_book_theme",
-    "sphinx_comments",
-    "sphinx_copybutton",
-    "sphinx_design",
-    "sphinx_jupyterbook_latex",
-    "sphinx_thebe",
-    "sphinx_togglebutton",
-    "rlbook.publish.jupyter_book",
-)
 LEFTOVERS = (".buildinfo", "objects.inv", "searchindex.js")
 WARNING = re.compile(
-    r"^(?:(?P<path>[^\n]+?):(?P<line>\d*):? )?(?:WARNING|ERROR|CRITICAL): ", re.M
-)
-LABELS = re.compile(
-    r"^\(.+\)=|^:(?:label|name):.*|^[`:]+\{caption\}.*|\$\$ \(.+\)", re.M
+    r"(?:(?P<path>[^\n]+?):(?P<line>\d*):? )?(?:WARNING|ERROR|CRITICAL): (?P<cause>.*)",
+    re.S,
 )
 
 
-def write_edition(job: Job) -> list[Problem]:
+def write_edition(job: Job) -> Written:
     """Write the edition's pages. Only changed pages are read if `scratch` is reused."""
-    log = io.StringIO()
+    writing = _Writing(job)
     try:
         with using(job.language):
-            _run_sphinx(job, log)
-        problems = _problems(strip_escape_sequences(log.getvalue()), job)
-    except (SphinxError, CatalogueError) as error:
-        problems = [_failure(error, job)]
-    if problems:
+            writing.run()
+    except Exception as error:
+        writing.written.problems.append(writing.failure(error))
+    if writing.written.problems:
         # Sphinx warns of a page only when it reads it, so it must forget them all.
         shutil.rmtree(job.scratch, ignore_errors=True)
+    pages = [job.output / f"{name}.html" for name in job.pages]
+    has_design = any(p.exists() and b"/sphinx-design." in p.read_bytes() for p in pages)
     for path in [*job.output.glob("*"), *job.output.glob("_static/*")]:
-        if path.name in LEFTOVERS or REPLACED.match(f"{path.parent.name}/{path.name}"):
+        place = f"{path.parent.name}/{path.name}"
+        is_idle = REPLACED.match(place) or (DESIGN.match(place) and not has_design)
+        if path.name in LEFTOVERS or is_idle:
             path.unlink()
-    return problems
+    return writing.written
 
 
-def _run_sphinx(job: Job, log: io.StringIO) -> None:
-    JOB.set(job)
-    # Sphinx would go on using the first language that this process built.
-    sphinx.locale.translators.clear()
-    with patch_docutils(), docutils_namespace():
-        Sphinx(
-            srcdir=job.edition.folder,
-            confdir=None,
-            outdir=job.output,
-            doctreedir=job.scratch / "doctrees",
-            buildername="html",
-            confoverrides=_settings(job),
-            status=None,
-            warning=log,
-        ).build()
+class _Writing:
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.written = Written()
+        self.config = job.site.root / "_config.yml"
+        self.path = self.config
+        """The file that Sphinx is working on."""
 
+    def run(self) -> None:
+        job = self.job
+        JOB.set(job)
+        own = job.site.config.get("sphinx", {}).get("local_extensions") or {}
+        sys.path += {str(job.site.root / folder) for folder in own.values()} - {
+            *sys.path
+        }
+        # Sphinx would go on using the first language that this process built.
+        sphinx.locale.translators.clear()
+        with patch_docutils(), docutils_namespace():
+            app = Sphinx(
+                srcdir=job.edition.folder,
+                confdir=None,
+                outdir=job.output,
+                doctreedir=job.scratch / "doctrees",
+                buildername="html",
+                confoverrides=settings_for(job),
+                status=None,
+                warning=self,  # type: ignore[arg-type]
+            )
+            app.connect("source-read", lambda _, name, __: self._note_page(name))
+            app.connect("doctree-resolved", lambda _, __, name: self._note_page(name))
+            app.build()
+        self._gather(app)
 
-def _settings(job: Job) -> dict[str, Any]:
-    """Jupyter Book's reading of `_config.yml`, narrowed to this edition."""
-    root, config = job.site.root, job.site.config
-    for folder in (config.get("sphinx", {}).get("local_extensions") or {}).values():
-        if str(root / folder) not in sys.path:
-            sys.path.append(str(root / folder))
-    settings: dict[str, Any] = get_final_config(
-        user_yaml=config,
-        cli_config={"latex_individualpages": False},
-        sourcedir=root,
-        validate=False,
-        use_external_toc=False,
-    )[0]
-    for unused in ("comments_config", "html_favicon", "html_logo"):
-        settings.pop(unused, None)
-    if bibliographies := settings.get("bibtex_bibfiles"):
-        settings["bibtex_bibfiles"] = [str(root / name) for name in bibliographies]
-    asked_for = config.get("sphinx", {}).get("extra_extensions") or []
-    extensions = [
-        name
-        for name in settings["extensions"]
-        if name not in UNUSED_EXTENSIONS or name in asked_for
-    ]
-    labels = [
-        LABELS.findall(getattr(block, "text", ""))
-        for page in job.pages.values()
-        for block in page.blocks
-    ]
-    return settings | {
-        "extensions": [*extensions, "sphinx_exercise", extension.__name__],
-        "language": job.edition.code.replace("-", "_"),
-        "root_doc": "index",
-        "include_patterns": [path.name for path in job.edition.chapters],
-        "exclude_patterns": [],
-        # Without it, the file of an <img> would not be copied.
-        "myst_enable_extensions": [*settings["myst_enable_extensions"], "html_image"],
-        "nitpicky": True,
-        "smartquotes": False,
-        # IPython's !ls is no Python, and is highlighted well enough all the same.
-        "suppress_warnings": [
-            *settings.get("suppress_warnings", []),
-            "misc.highlighting_failure",
-        ],
-        "exercise_style": "solution_follow_exercise",
-        "numfig_format": _number_formats(),
-        "nb_execution_mode": "off",
-        "nb_custom_formats": {".md": ["nbformat.reads", {"as_version": 4}]},
-        "html_theme": "rlbook",
-        "html_theme_options": {},
-        "html_title": job.edition.title,
-        "html_static_path": [
-            str(root / p) for p in settings.get("html_static_path", [])
-        ],
-        "html_additional_pages": {"search": "search.html"} if job.outline else {},
-        "html_copy_source": False,
-        "html_use_index": False,
-        "html_domain_indices": False,
-        "html_permalinks": False,
-        # A change to any of these can alter pages that were not edited.
-        "rlbook_surroundings": digest(
-            [
-                asdict(job.site),
-                [found for found in labels if found],
-                sorted(
-                    (k, sorted(v)) for k, v in (job.language.catalogue or {}).items()
-                ),
-            ]
-        ),
-    }
+    def _note_page(self, name: str) -> None:
+        self.path = self.job.pages[name].chapter.path
 
+    def _gather(self, app: Sphinx) -> None:
+        job, written = self.job, self.written
+        for name, page in job.pages.items():
+            problems, false_claims, numbers = app.env.metadata[name]["rlbook_found"]
+            written.problems += problems
+            written.false_claims += false_claims
+            written.numbers[f"{page.chapter.edition}/{name}"] = numbers
+            for place in app.env.dependencies.get(name, ()):
+                written.files.add(Path(os.path.normpath(job.edition.folder / place)))
+        if job.outline:
+            search.write_index(job)
 
-def _number_formats() -> dict[str, str]:
-    names = {
-        "figure": _("Figure"),
-        "table": _("Table"),
-        "exercise": _("Exercise"),
-        "code-block": _("Listing"),
-        "section": _("Section"),
-    }
-    return {kind: f"{name}\N{NO-BREAK SPACE}%s" for kind, name in names.items()}
+    def write(self, message: str) -> None:
+        """Sphinx writes each warning here in one piece."""
+        if found := WARNING.match(strip_escape_sequences(message)):
+            path = Path(found["path"]) if found["path"] else self.path
+            if not path.exists():  # Sphinx takes a bare path for a page's name
+                path = (
+                    path.with_suffix("") if path.with_suffix("").exists() else self.path
+                )
+            cause = found["cause"].strip().partition("\n\n")[0]
+            self.written.problems.append(Problem(path, int(found["line"] or 1), cause))
 
-
-def _problems(log: str, job: Job) -> list[Problem]:
-    found = list(WARNING.finditer(log))
-    ends = [match.start() for match in found[1:]] + [len(log)]
-    problems = []
-    for match, end in zip(found, ends, strict=False):
-        path = Path(match["path"] or job.site.root / "_config.yml")
-        if not path.exists():  # sphinx-exercise names a page, and Sphinx adds .rst
-            path = path.with_suffix(".md")
-        cause = log[match.end() : end].strip()
-        line = _line_of_target(path, int(match["line"] or 1), cause)
-        problems.append(Problem(path, line, cause))
-    return problems
-
-
-def _line_of_target(path: Path, line: int, cause: str) -> int:
-    """Sphinx gives a bad link's paragraph, so look from there for the link itself."""
-    target = re.search(r"(?:label|document|not found): '?([^'\s]+)", cause)
-    if target is None or not path.is_file():
-        return line
-    link = re.compile(rf"[`<(#]{re.escape(target[1])}[`>).]")
-    lines = enumerate(read_text(path).split("\n")[line - 1 :], line)
-    return next((number for number, text in lines if link.search(text)), line)
-
-
-def _failure(error: BaseException, job: Job) -> Problem:
-    cause: BaseException | None = error
-    while cause and not isinstance(cause, CatalogueError | OSError):
-        cause = cause.__cause__ or cause.__context__
-    if isinstance(cause, OSError):
-        raise cause
-    if cause:
-        return Problem(job.edition.folder / "catalogue" / "interface.po", 1, str(cause))
-    return Problem(job.site.root / "_config.yml", 1, str(error))
+    def failure(self, error: BaseException) -> Problem:
+        cause: BaseException | None = error
+        while cause and not isinstance(cause, CatalogueError | OSError):
+            cause = cause.__cause__ or cause.__context__
+        if isinstance(cause, OSError):
+            raise cause
+        if cause:
+            words = self.job.edition.folder / "catalogue" / "interface.po"
+            return Problem(words, 1, str(cause))
+        said = (
+            str(error)
+            if isinstance(error, SphinxError)
+            else f"Sphinx failed: {error!r}"
+        )
+        return Problem(self.path, 1, said)

@@ -1,48 +1,47 @@
 """The Sphinx extension that gives an edition its sources, markup and theme."""
 
-import json
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.domains.std import StandardDomain
 from sphinx.environment import BuildEnvironment
 from sphinx.util.typing import ExtensionMetadata
-from sphinx_exercise.directive import SolutionDirective
 
-from rlbook.publish.cache import digest
-from rlbook.publish.html import markup, maths, results, search
-from rlbook.publish.html.downloads import write_notebook
-from rlbook.publish.html.sources import as_notebook
+from rlbook.publish.export.notebook import write_notebook
+from rlbook.publish.html import (
+    exercises,
+    files,
+    folds,
+    markup,
+    maths,
+    outputs,
+    results,
+    search,
+)
+from rlbook.publish.html.parser import Parser
+from rlbook.publish.html.site import THEME
 from rlbook.publish.html.state import JOB
 from rlbook.publish.html.templating import add_page_context
-from rlbook.publish.site import THEME
-
-
-class StraySolution(SolutionDirective):  # type: ignore[misc]
-    """In a student edition, any solution that reaches Sphinx was not left out."""
-
-    def run(self) -> list[nodes.Node]:
-        raise self.error(
-            "this solution cannot be left out; "
-            "put it at the top level of the chapter's own file"
-        )
+from rlbook.publish.run.cache import file_digest
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     """Register everything with Sphinx."""
     app.add_config_value("rlbook_surroundings", "", "env")
     app.add_html_theme("rlbook", str(THEME / "templates"))
-    for part in (markup, maths, results):
+    app.add_source_parser(Parser, override=True)
+    for part in (exercises, files, folds, markup, maths, outputs, results):
         part.register(app)
-    if not JOB.get().site.solutions:
-        for name in ("solution", "solution-start"):
-            app.add_directive(name, StraySolution, override=True)
     app.connect("builder-inited", _redirect_by_products, priority=900)
+    app.connect("builder-inited", _load_each_page_once)
     app.connect("env-get-outdated", _changed_pages)
-    app.connect("source-read", _read_page)
+    app.connect("env-updated", _pages_with_moved_links)
+    app.connect("doctree-read", _note_content, priority=900)
     app.connect("doctree-resolved", _derive_from_page, priority=900)
     app.connect("html-page-context", add_page_context, priority=900)
-    app.connect("build-finished", _finish, priority=900)
     return {"parallel_read_safe": False}
 
 
@@ -54,22 +53,51 @@ def _redirect_by_products(app: Sphinx) -> None:
     env.mystnb_config = env.mystnb_config.copy(output_folder=folder)
 
 
-def _content(name: str) -> str:
-    page = JOB.get().pages[name]
-    return digest([page.blocks, page.results, page.chapter.front_matter])
+class _Remembering:
+    """An environment whose pages are only looked at, and so can be shared."""
+
+    def __init__(self, env: BuildEnvironment) -> None:
+        self.env = env
+        self.get_doctree = cache(env.get_doctree)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.env, name)
+
+
+def _load_each_page_once(app: Sphinx) -> None:
+    """For every `{numref}`, Sphinx would load a new copy of its target's whole page."""
+    domain: Any = app.env.get_domain("std")
+    env: Any = _Remembering(app.env)
+    resolve = StandardDomain._resolve_numref_xref
+    domain._resolve_numref_xref = lambda _, *more: resolve(domain, env, *more)
+
+
+def _content(env: BuildEnvironment, name: str) -> list[str | None]:
+    used = sorted(map(str, env.dependencies.get(name, ())))
+    return [
+        JOB.get().pages[name].digest,
+        *(file_digest(Path(env.srcdir, p)) for p in used),
+    ]
+
+
+def _note_content(app: Sphinx, doctree: nodes.document) -> None:
+    if JOB.get().site.is_preview:  # no other build reuses Sphinx's work
+        name = app.env.docname
+        app.env.metadata[name]["rlbook_content"] = _content(app.env, name)
 
 
 def _changed_pages(app: Sphinx, env: BuildEnvironment, *_: Any) -> list[str]:
     """Sphinx goes by file times, which miss new outputs of unchanged cells."""
     read = {name: data.get("rlbook_content") for name, data in env.metadata.items()}
-    # A page that was never read is due anyway, and needs no digest yet.
-    return [n for n in JOB.get().pages if n not in read or read[n] != _content(n)]
+    return [n for n in JOB.get().pages if n not in read or read[n] != _content(env, n)]
 
 
-def _read_page(app: Sphinx, name: str, source: list[str]) -> None:
-    job = JOB.get()
-    app.env.metadata[name]["rlbook_content"] = _content(name)
-    source[0] = as_notebook(job.pages[name], job.outline)
+def _pages_with_moved_links(app: Sphinx, env: Any) -> list[str]:
+    """A label that moves, goes or changes its title can alter any page's links."""
+    std, formulas = env.domaindata["std"], env.domaindata["math"]["objects"]
+    labels = [dict(std["labels"]), dict(std["anonlabels"]), dict(formulas)]
+    was, env.rlbook_labels = getattr(env, "rlbook_labels", labels), labels
+    return list(JOB.get().pages) if was != labels else []
 
 
 def _derive_from_page(app: Sphinx, doctree: nodes.document, name: str) -> None:
@@ -77,13 +105,3 @@ def _derive_from_page(app: Sphinx, doctree: nodes.document, name: str) -> None:
     if job.outline:
         search.note_page(job, name, doctree, app.env)
         write_notebook(job, name, doctree, app.env)
-
-
-def _finish(app: Sphinx, error: Exception | None) -> None:
-    job = JOB.get()
-    if error is None:
-        # Images, included files and downloads.
-        used = {str(name) for page in app.env.dependencies.values() for name in page}
-        job.shown_list.write_text(json.dumps(sorted(used)), "utf-8")
-        if job.outline:
-            search.write_index(job)

@@ -1,37 +1,62 @@
-"""Adjust Sphinx's markup: lasting anchors, folds without scripts, our own words."""
+"""Adjust Sphinx's markup: lasting anchors, listings, contents and our own words."""
 
-import re
 from html import escape
 from typing import Any
 
 from docutils import nodes
-from myst_nb.sphinx_ import HideCodeCellNode
+from docutils.parsers.rst.directives.body import Sidebar
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.transforms import SphinxTransform
-from sphinx.transforms.post_transforms import SphinxPostTransform
-from sphinx.util.docutils import SphinxRole
+from sphinx.util.docutils import SphinxDirective
 from sphinx.writers.html5 import HTML5Translator
-from sphinx_exercise.nodes import solution_node
 
 from rlbook.present.words import _
+from rlbook.publish.html.folds import box_title
+from rlbook.publish.html.state import JOB
 
 
-class fold(nodes.General, nodes.Element):
-    """Content that opens under its first child, a summary."""
+class Source(SphinxDirective):
+    """Code from the package."""
+
+    required_arguments = 1
+    final_argument_whitespace = True
+
+    def run(self) -> list[nodes.Node]:
+        listings = JOB.get().pages[self.env.docname].listings
+        names = self.arguments[0].split()
+        if not set(names) <= set(listings):
+            raise self.error(
+                "{source} stands at the top level of the chapter's own file"
+            )
+        code = "\n\n\n".join(listings[name] for name in names) + "\n"
+        return [nodes.literal_block(code, code, language="python")]
 
 
-class summary(nodes.title):
-    """The line of a fold that is always in sight."""
+class Margin(Sidebar):
+    """sphinx-book-theme's note beside the text."""
+
+    def run(self) -> Any:
+        (node,) = super().run()
+        node["classes"].append("margin")  # type: ignore[index]
+        return [node]
 
 
-class Checked(SphinxRole):
-    """What is left of a claim: nothing if it holds, and a mark in a draft if not."""
+class TableOfContents(SphinxDirective):
+    """Links to the pages below this one; to all the others, if there are none."""
 
-    def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
-        if self.text.startswith("holds"):
-            return [], []
-        return [nodes.strong("", _("false claim"), classes=["false-claim"])], []
+    def run(self) -> list[nodes.Node]:
+        name, outline = self.env.docname, JOB.get().outline
+        if not outline or name == "index":
+            return []  # these pages end with their contents anyway
+        below = [entry for entry in outline.entries if entry.parent == name]
+        others = [e for e in outline.entries[1:] if not e.depth and e.name != name]
+        links = nodes.bullet_list()
+        for entry in below or others:
+            address = self.env.app.builder.get_relative_uri(name, entry.name)
+            link = nodes.reference("", entry.title, refuri=address, internal=True)
+            links += nodes.list_item("", nodes.paragraph("", "", link))
+        return [links]
 
 
 class LabelsAsAnchors(SphinxTransform):
@@ -53,41 +78,6 @@ class LabelsAsAnchors(SphinxTransform):
                 section.parent[section.parent.index(section)] = body
 
 
-class NoComments(SphinxTransform):
-    """Drop the HTML comments of included files and raw blocks: readers can see them."""
-
-    default_priority = 300
-
-    def apply(self, **kwargs: Any) -> None:
-        for raw in self.document.findall(nodes.raw):
-            if "<!--" in raw.astext():
-                raw[:] = [nodes.Text(re.sub("(?s)<!--.*?-->", "", raw.astext()))]
-
-
-class Folds(SphinxPostTransform):
-    """Turn solutions, dropdown boxes and hidden cells into `<details>`."""
-
-    default_priority = 500  # after sphinx-exercise and myst-nb have made them
-
-    def run(self, **kwargs: Any) -> None:
-        for node in list(self.document.findall(nodes.Element)):
-            title: list[nodes.Node]
-            if isinstance(node, solution_node):
-                title, body = [nodes.Text(_("Solution"))], node.children[1:]
-            elif isinstance(node, HideCodeCellNode):
-                is_code = "above-input" in node["classes"]
-                words = _("Show the code") if is_code else _("Show the output")
-                title, body = [nodes.Text(words)], node.children
-                node["classes"] = []
-            elif isinstance(node, nodes.admonition) and "dropdown" in node["classes"]:
-                title, body = list(node.children[0].children), node.children[1:]
-            else:
-                continue
-            folded = fold("", summary("", "", *title), *body)
-            folded["ids"], folded["classes"] = node["ids"], node["classes"]
-            node.parent[node.parent.index(node)] = folded
-
-
 def caption_number(env: BuildEnvironment, page: str, node: nodes.Element) -> str:
     """Such as "Figure 2.3 ", for a numbered node; otherwise nothing."""
     for kind, numbers in env.toc_fignumbers.get(page, {}).items():
@@ -97,31 +87,13 @@ def caption_number(env: BuildEnvironment, page: str, node: nodes.Element) -> str
     return ""
 
 
-def _box_title(kind: str) -> str:
-    if kind in ("tip", "hint"):
-        return _("Hint")
-    return _("Note") if kind in ("note", "seealso") else _("Caution")
-
-
 class Writer(HTML5Translator):
     """Sphinx's HTML, with the few changes that the theme needs."""
-
-    def visit_fold(self, node: fold) -> None:
-        self.body.append(self.starttag(node, "details"))
-
-    def depart_fold(self, node: fold) -> None:
-        self.body.append("</details>\n")
-
-    def visit_summary(self, node: summary) -> None:
-        self.body.append("<summary>")
-
-    def depart_summary(self, node: summary) -> None:
-        self.body.append("</summary>\n")
 
     def visit_admonition(self, node: nodes.Element, name: str = "") -> None:
         self.body.append(self.starttag(node, "div", CLASS=f"admonition {name}"))
         if name:
-            node.insert(0, nodes.title(name, _box_title(name)))
+            node.insert(0, nodes.title(name, box_title(name)))
 
     def depart_title(self, node: nodes.Element) -> None:
         section = node.parent
@@ -141,11 +113,9 @@ class Writer(HTML5Translator):
 
 
 def register(app: Sphinx) -> None:
-    """Add the role, the transforms and the writer."""
-    app.add_role("checked", Checked())
-    app.add_node(fold)
-    app.add_node(summary)
+    """Add the directives, the transform and the writer."""
+    app.add_directive("source", Source)
+    app.add_directive("margin", Margin)
+    app.add_directive("tableofcontents", TableOfContents)
     app.add_transform(LabelsAsAnchors)
-    app.add_transform(NoComments)
-    app.add_post_transform(Folds)
     app.set_translator("html", Writer)

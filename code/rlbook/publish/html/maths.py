@@ -1,57 +1,92 @@
-"""Set maths with KaTeX at build time, so that a page needs no script to show it."""
+"""Write the TeX that MathJax takes, as stock Jupyter Book has it, with KaTeX."""
 
-import atexit
 import re
-from functools import cache
-from html import unescape
+from collections.abc import Iterator
+from typing import Any
 
 from docutils import nodes
-from py_mini_racer import MiniRacer
 from sphinx.application import Sphinx
+from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util import logging
 from sphinx.util.math import get_node_equation_number
 from sphinx.writers.html5 import HTML5Translator
 
-from rlbook.publish.site import THEME
+from rlbook.publish.html.katex import render
 
-RENDER = """
-function render(tex, displayMode) {
-  try {
-    return [katex.renderToString(tex, {displayMode, strict: false}), ""];
-  } catch (error) {
-    return ["", error.rawMessage || error.message];
-  }
+DEFINES = re.compile(r"\\(?:(?:re)?newcommand|g?def|let)(?![a-zA-Z])")
+# KaTeX would number these too, in a series of its own.
+NUMBERED = re.compile(r"\\(begin|end)\{(align|alignat|equation|gather)\}")
+INNERMOST = re.compile(r"\\begin\{(\S+?)\}(?:(?!\\begin).)*?\\end\{\1\}", re.S)
+REPLACEMENTS = {
+    "{eqnarray": r"\begin{align} with one & in each row",
+    "{flalign": r"\begin{align}",
+    "{multline": r"\begin{gather} or \begin{aligned}",
+    r"\DeclareMathOperator": r"\newcommand{\name}{\operatorname{name}}",
+    r"\eqref": "{eq}`label` outside the formula",
+    r"\ref": "{eq}`label` outside the formula",
+    r"\require": "nothing, since KaTeX has no packages to load",
 }
-"""
 
 
-@cache
-def _engine() -> MiniRacer:
-    engine = MiniRacer()
-    atexit.register(engine.close)
-    engine.eval((THEME / "katex.min.js").read_text("utf-8") + RENDER)
-    return engine
+class Definitions(SphinxPostTransform):
+    """Give each formula the macros of `_config.yml`, and of the formulas above it."""
+
+    default_priority = 400
+
+    def run(self, **kwargs: Any) -> None:
+        known = tuple(_configured(self.config.mathjax3_config or {}))
+        for node in self.document.findall(nodes.TextElement):
+            if isinstance(node, nodes.math | nodes.math_block):
+                node["definitions"] = known
+                if (
+                    DEFINES.search(tex := node.astext())
+                    and not render(tex, True, known)[1]
+                ):
+                    known += (tex,)
 
 
-@cache
-def _render(tex: str, display: bool) -> tuple[str, str]:
-    html, error = _engine().call("render", tex, display)
-    return html, error
+def _configured(settings: dict[str, Any]) -> Iterator[str]:
+    macros = settings.get("tex", {}).get("macros") or settings.get("TeX", {}).get(
+        "Macros"
+    )
+    for name, meaning in (macros or {}).items():
+        body, count, *_ = [*meaning, 0] if isinstance(meaning, list) else (meaning, 0)
+        parameters = "".join(f"#{n + 1}" for n in range(int(count)))
+        yield rf"\def\{name}{parameters}{{{body}}}"
 
 
-def plain_text(tex: str) -> str:
-    """A formula's symbols without their layout, for a search result."""
-    html = _render(tex, False)[0].partition("<annotation")[0]
-    return unescape(re.sub("<[^>]+>", "", html))
+def _stacked(tex: str) -> str:
+    """Sphinx sets the parts of a formula that blank lines split one below the other."""
+    parts = [part for part in tex.split("\n\n") if part.strip()]
+    pairs = (("{", "}"), (r"\begin", r"\end"), (r"\left", r"\right"))
+    if len(parts) < 2 or any(p.count(a) != p.count(b) for p in parts for a, b in pairs):
+        return _in_rows(tex)
+    return r"\begin{gathered}" + r"\\".join(map(_in_rows, parts)) + r"\end{gathered}"
+
+
+def _in_rows(tex: str) -> str:
+    """Sphinx aligns rows that stand in no environment."""
+    outside = tex
+    while INNERMOST.search(outside):
+        outside = INNERMOST.sub("", outside)
+    outside = re.sub(r"\\substack\{.*?\}|\\&", "", outside)
+    if r"\\" in outside or "&" in outside:
+        tex = rf"\begin{{aligned}}{tex}\end{{aligned}}"
+    return NUMBERED.sub(r"\\\1{\2*}", tex)
 
 
 def _html(node: nodes.Element, display: bool) -> str:
-    tex = node.astext()
-    if display and r"\\" in tex and r"\begin" not in tex:
-        tex = rf"\begin{{aligned}}{tex}\end{{aligned}}"  # as Sphinx allows
-    html, error = _render(tex, display)
+    tex = _stacked(node.astext()) if display else node.astext()
+    html, error = render(tex, display, tuple(node.get("definitions", ())))
     if error:
-        logging.getLogger(__name__).warning("bad maths: %s", error, location=node)
+        advice = "".join(
+            f"; in place of {stock.lstrip('{')}, write {ours}"
+            for stock, ours in REPLACEMENTS.items()
+            if stock in tex
+        )
+        logging.getLogger(__name__).warning(
+            "bad maths: %s", error + advice, location=node
+        )
     return html
 
 
@@ -61,15 +96,18 @@ def _visit_inline(writer: HTML5Translator, node: nodes.Element) -> None:
 
 
 def _visit_block(writer: HTML5Translator, node: nodes.math_block) -> None:
-    writer.body.append(writer.starttag(node, "div", CLASS="equation"))
-    writer.body.append(f'<div class="scroll">{_html(node, display=True)}</div>')
-    if node.get("number"):
+    # A paragraph may hold no <div>.
+    tag = "span" if isinstance(node.parent, nodes.TextElement) else "div"
+    writer.body.append(writer.starttag(node, tag, CLASS="equation"))
+    writer.body.append(f'<{tag} class="scroll">{_html(node, display=True)}</{tag}>')
+    if node.get("number") and r"\tag" not in node.astext():
         number = get_node_equation_number(writer, node)
         writer.body.append(f'<span class="eqno">({number})</span>')
-    writer.body.append("</div>\n")
+    writer.body.append(f"</{tag}>\n")
     raise nodes.SkipNode
 
 
 def register(app: Sphinx) -> None:
     """Make KaTeX the maths renderer."""
+    app.add_post_transform(Definitions)
     app.add_html_math_renderer("katex", (_visit_inline, None), (_visit_block, None))

@@ -6,13 +6,14 @@ Whole text, and not a list of words, is what finds a word inside unspaced Thai.
 import json
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from docutils import nodes
 from sphinx.environment import BuildEnvironment
 
+from rlbook.publish.html.katex import plain_text
 from rlbook.publish.html.markup import caption_number
-from rlbook.publish.html.maths import plain_text
-from rlbook.publish.site import Job
+from rlbook.publish.html.site import Job
 
 UNSEEN = nodes.raw | nodes.comment | nodes.system_message
 
@@ -34,6 +35,9 @@ def _is_place(node: nodes.Node) -> bool:
 
 
 def _parts(node: nodes.Node) -> list[nodes.Node]:
+    if isinstance(node, nodes.container) and "cell_output" in node["classes"]:
+        # What a cell prints would drown the rest, but a caption is worth finding.
+        return list(node.findall(nodes.caption))
     return [c for c in node.children if not isinstance(c, UNSEEN) and not _is_place(c)]
 
 
@@ -43,7 +47,7 @@ def readable_text(node: nodes.Node) -> str:
         case nodes.Text():
             return node.astext()
         case nodes.math():
-            return plain_text(node.astext())
+            return plain_text(node.astext(), tuple(node.get("definitions", ())))
         case nodes.math_block():
             return "…"  # its symbols make no sense in a row
         case nodes.literal_block():
@@ -93,18 +97,22 @@ def note_page(
                 "isExercise": _is_exercise(place),
             }
         )
-    (job.scratch / f"{name}.places").write_text(json.dumps(places), "utf-8")
+    _places_file(job, name).write_text(json.dumps(places), "utf-8")
+
+
+def _places_file(job: Job, name: str) -> Path:
+    return job.scratch / "doctrees" / f"{name}.places"
 
 
 def write_index(job: Job) -> None:
     """Write the index as a script, which loads from a folder as well as from a host."""
     index = [
         {
-            "page": name,
-            "title": page.title,
-            "places": json.loads((job.scratch / f"{name}.places").read_text("utf-8")),
+            "page": entry.name,
+            "title": entry.title,
+            "places": json.loads(_places_file(job, entry.name).read_text("utf-8")),
         }
-        for name, page in job.pages.items()
+        for entry in (job.outline.entries if job.outline else ())
     ]
     script = f"const searchIndex = {json.dumps(index, ensure_ascii=False)};\n"
     (job.output / "search-index.js").write_bytes(script.encode())

@@ -2,6 +2,6 @@
 
 from contextvars import ContextVar
 
-from rlbook.publish.site import Job
+from rlbook.publish.html.site import Job
 
 JOB: ContextVar[Job] = ContextVar("job")

@@ -6,15 +6,19 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from rlbook.present.words import _
+from rlbook.present.words import Verbatim, _
+from rlbook.publish.export.notebook import has_notebook
 from rlbook.publish.html.search import readable_text
 from rlbook.publish.html.state import JOB
+from rlbook.publish.run.results import FigureResult
 
 # The theme has its own styles for these, and needs none of Sphinx's scripts.
 REPLACED = re.compile(
     r"_static/(pygments|mystnb|exercise|documentation_options|doctools"
     r"|sphinx_highlight|translations)\b"
 )
+DESIGN = re.compile(r"_static/(sphinx-design|design-tabs)\b")
+"""Only a page with tabs, cards or the like needs these."""
 
 
 def add_page_context(
@@ -29,29 +33,38 @@ def add_page_context(
     page = job.pages.get(name)
     entries = job.outline.entries if job.outline else ()
     at = next((i for i, entry in enumerate(entries) if entry.name == name), None)
-    results = page.results.values() if page else ()
+    results = [r for r in (page.results if page else ()) if isinstance(r, FigureResult)]
+    home = "../" * name.count("/")
+    uses_design = re.search(r'class="[^"]*\bsd-', context.get("body", ""))
     for kind in ("css_files", "script_files"):
-        files = context[kind]
-        context[kind] = [f for f in files if not REPLACED.match(str(f.filename or ""))]
+        files = [(file, str(file.filename or "")) for file in context[kind]]
+        context[kind] = [
+            file
+            for file, path in files
+            if not REPLACED.match(path) and (uses_design or not DESIGN.match(path))
+        ]
     context.update(
         t=_,
         site=job.site,
         outline=job.outline,
-        page=page,
+        verbatim=Verbatim,
+        description=page and page.prose().words(page.chapter.description.text, 1),
+        has_notebook=page and has_notebook(page),
         entry=None if at is None else entries[at],
         earlier=entries[at - 1] if at else None,
         later=entries[at + 1] if at is not None and at + 1 < len(entries) else None,
         headings=_headings(doctree) if doctree else [],
-        hands_on=sorted({r.shown["script"] for r in results if "script" in r.shown}),
+        hands_on=sorted({figure.script for figure in results if figure.script}),
         base=f"{app.config.html_baseurl.rstrip('/')}/"
         if app.config.html_baseurl
         else "",
-        up="../" if job.outline else "",
+        home=home,
+        up=f"../{home}" if job.outline else "",
     )
     return None if job.outline else "landing.html"
 
 
 def _headings(doctree: nodes.document) -> list[tuple[str, str]]:
-    chapter = next(doctree.findall(nodes.section))
+    chapter = next(doctree.findall(nodes.section), doctree)
     sections = [node for node in chapter.children if isinstance(node, nodes.section)]
     return [(section["ids"][0], readable_text(section[0])) for section in sections]

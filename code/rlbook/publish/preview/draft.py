@@ -4,16 +4,16 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from rlbook.present.installation import fingerprint
-from rlbook.present.problems import Problem, SourceError
-from rlbook.publish.assets import write_assets
-from rlbook.publish.cache import Cache
+from rlbook.files.installation import fingerprint
+from rlbook.files.problems import Problem, SourceError
+from rlbook.publish.fill.page import Page
+from rlbook.publish.html.assets import write_assets
 from rlbook.publish.html.edition import write_edition
-from rlbook.publish.layout import load_course
-from rlbook.publish.page import Page
+from rlbook.publish.html.site import Job, Written
+from rlbook.publish.output import exclusive
 from rlbook.publish.prepare import prepare
-from rlbook.publish.safety import exclusive
-from rlbook.publish.site import Job, Site
+from rlbook.publish.run.cache import Cache
+from rlbook.publish.source.course import load_course
 
 
 class Draft:
@@ -32,7 +32,7 @@ class Draft:
         self.announce = announce
         self.cache = Cache(root / "_build" / "cache")
         self.pages: dict[Path, Page] = {}
-        self.written: dict[Path, Job] = {}
+        self.written: dict[Path, tuple[Job, Written]] = {}
         self.code = ""
         # An earlier draft may have been stopped halfway, or made by other code.
         shutil.rmtree(work / "sphinx", ignore_errors=True)
@@ -42,7 +42,11 @@ class Draft:
         if not self.pages or not changed <= set(self.pages):
             # Anything may depend on a file that is no chapter.
             self.pages, self.written, self.code = {}, {}, ""
-        self.pages = {path: p for path, p in self.pages.items() if path not in changed}
+        self.pages = {
+            path: page
+            for path, page in self.pages.items()
+            if path not in changed and page.execution.is_sealed
+        }
         try:
             self._write()
         except SourceError as error:
@@ -58,21 +62,20 @@ class Draft:
                 write_assets(book / "assets", self.cache)
                 self.code = fingerprint(self.root)
         self.pages = prepared.pages
-        if prepared.problems:
-            raise SourceError(*prepared.problems)
-        for claim in prepared.false_claims:
-            self.announce(claim.describe(self.root))
-        site = Site(self.root, course.config, prepared.outlines, self.code, draft=True)
         problems: list[Problem] = []
-        for job in prepared.jobs(site, book, self.work / "sphinx"):
-            last = self.written.pop(job.output, None)
-            unchanged = last and (last.site, last.pages) == (job.site, job.pages)
-            found = [] if unchanged else write_edition(job)
-            problems += found
-            if not found:
-                self.written[job.output] = job
-            for path in job.output.glob("*.html"):
-                if path.stem not in [*job.pages, "search"]:
+        scratch = self.work / "sphinx"
+        for job in prepared.jobs(book, scratch, fingerprint=self.code, draft=True):
+            last, written = self.written.pop(job.output, (None, Written()))
+            if not last or (last.site, last.pages) != (job.site, job.pages):
+                written = write_edition(job)
+            problems += written.problems
+            if not written.problems:
+                self.written[job.output] = job, written
+            for claim in written.false_claims:
+                self.announce(claim.describe(self.root))
+            for path in job.output.rglob("*.html") if job.outline else ():
+                name = path.relative_to(job.output).with_suffix("").as_posix()
+                if name not in [*job.pages, "search"] and not name.startswith("_"):
                     path.unlink()
         if problems:
             raise SourceError(*problems)

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import watchfiles
 
-from rlbook.present.textfiles import STRAY
-from rlbook.publish.cache import path_digest
+from rlbook.files.text import STRAY
 from rlbook.publish.preview.worker import Worker
+from rlbook.publish.run.cache import file_digest
 
 # A save that has waited this long interrupts the draft, as an endless cell needs.
 PATIENCE_SECONDS = 3
 # Only these do: a cell may write any other file, and must not interrupt itself.
-AUTHORED = (".md", ".po", ".py", ".yml")
+AUTHORED = (".ipynb", ".md", ".po", ".py", ".yml")
 POLL_SECONDS = 0.02
 UNWATCHED = ("_build", "dist", "docs", "tests", "node_modules")
 
@@ -89,6 +89,7 @@ class Watcher:
     def _redraft(self) -> None:
         worker = self.new_worker()
         changed: set[Path] = set()
+        echoes: set[Path] = set()
         while not self.stopping.is_set():
             if (
                 any(path.suffix == ".py" for path in changed)
@@ -102,7 +103,11 @@ class Watcher:
             else:
                 self.state = (self.state[0] + 1, errors)
                 self.announce("\n".join(errors) or "The preview is up to date.")
-            changed = self._next_saves()
+            # A cell that is not sealed may write a new log on every draft.
+            during = {path for path in self.saves.copy() if path.suffix not in AUTHORED}
+            self.drafted |= {path: _content(path) for path in during & echoes}
+            echoes = during
+            changed = self._next_saves(any_save=not worker.process.is_alive())
         worker.stop()
 
     def _ask(self, worker: Worker, changed: set[Path]) -> list[str] | None:
@@ -126,21 +131,21 @@ class Watcher:
             ]
         return errors
 
-    def _next_saves(self) -> set[Path]:
+    def _next_saves(self, any_save: bool) -> set[Path]:
         changed: set[Path] = set()
         while not changed and not self.stopping.wait(POLL_SECONDS):
             saved = {self.saves.popleft() for _ in range(len(self.saves))}
-            changed = set(filter(self._is_news, saved))
+            changed = saved if any_save else set(filter(self._is_news, saved))
         self.drafted |= {path: _content(path) for path in changed}
         return changed
 
     def _is_news(self, path: Path) -> bool:
         """A cell that writes the same file again must not set off another draft."""
-        return path.suffix == ".md" or self.drafted.get(path, "") != _content(path)
+        return self.drafted.get(path, "") != _content(path)
 
 
 def _content(path: Path) -> str | None:
     try:
-        return path_digest(path)
+        return file_digest(path)
     except OSError:
         return None  # it went away, or an editor holds it

@@ -9,7 +9,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from rlbook.publish import describe_slip
-from rlbook.publish.safety import start_worker
+from rlbook.publish.workers import start_worker
 
 
 class Worker:

@@ -1,0 +1,1 @@
+"""What a reader takes away: notebooks, the wheel, PDFs and a copy of the course."""

@@ -1,0 +1,122 @@
+"""Each chapter as a notebook that runs wherever the package is installed."""
+
+import ast
+import json
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from docutils import nodes
+from sphinx.environment import BuildEnvironment
+
+from rlbook.files.problems import Problem
+from rlbook.present.words import Verbatim, _
+from rlbook.publish.export.plain_markdown import MarkdownWriter
+from rlbook.publish.fill.page import Page
+from rlbook.publish.html.site import Job
+from rlbook.publish.source.cells import Cell
+from rlbook.publish.source.modules import parse
+
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+
+
+def carried_imports(page: Page) -> dict[tuple[int, str], str]:
+    """The imports of removed cells that shown ones need, by line and name."""
+    carried = {}
+    for cell in page.cells:
+        for node in parse(cell.source).body if cell.line in page.handed_on else []:
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                for alias in node.names:
+                    name = alias.asname or alias.name.partition(".")[0]
+                    if name in page.handed_on[cell.line]:
+                        alone = type(node)(**vars(node) | {"names": [alias]})
+                        carried[cell.line, name] = ast.unparse(alone)
+    return carried
+
+
+def obstacle(page: Page) -> Problem | None:
+    """Why a notebook could not give the page's numbers, having no removed cell."""
+    carried = carried_imports(page)
+    for line, names in page.handed_on.items():
+        if lost := sorted(name for name in names if (line, name) not in carried):
+            cause = (
+                f"this page gets no notebook, because shown cells need {', '.join(lost)} "
+                "from this removed cell; tag it hide-cell, or set that in a shown cell"
+            )
+            return Problem(page.chapter.path, line, cause)
+    return None
+
+
+def has_notebook(page: Page) -> bool:
+    """Whether the page is offered as a notebook."""
+    return any(not cell.is_removed for cell in page.cells) and not obstacle(page)
+
+
+def public_code(page: Page) -> list[str]:
+    """All the code that readers get of a page."""
+    shown = [cell.source for cell in page.cells if not cell.is_removed]
+    return [*carried_imports(page).values(), *shown]
+
+
+def write_notebook(
+    job: Job, name: str, doctree: nodes.document, env: BuildEnvironment
+) -> None:
+    """Write the chapter's notebook, if it has one."""
+    page = job.pages[name]
+    path = job.output / "downloads" / f"{name}.ipynb"
+    if not has_notebook(page):
+        path.unlink(missing_ok=True)  # a preview may have made one
+        return
+    blocks = MarkdownWriter(env, name, job.pages).blocks(doctree)
+    cells = [*_first_cells(job, page), *_cells(blocks)]
+    # Plain JSON, since nbformat's helpers validate each cell and give it a random id.
+    notebook = {
+        "cells": [cell | {"id": f"cell-{n}"} for n, cell in enumerate(cells)],
+        "metadata": {"kernelspec": KERNEL},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(json.dumps(notebook, ensure_ascii=False, indent=1).encode())
+
+
+def _first_cells(job: Job, page: Page) -> Iterator[dict[str, Any]]:
+    advice = _(
+        "This notebook needs the rlbook package. Download its wheel from the book, "
+        "put it beside this file, and run `{command}` once.",
+        command=Verbatim(f"%pip install {job.site.wheel or 'rlbook-….whl'}"),
+    )
+    yield _text_cell(str(advice))
+    subfolder = page.chapter.listed.name.rpartition("/")[0]
+    more = f", subfolder={subfolder!r}" if subfolder else ""
+    yield _code_cell(
+        "from rlbook.present.notebook import start\n\n"
+        f'start("{job.edition.code}", built_with="{job.site.fingerprint}"{more})'
+    )
+    if carried := carried_imports(page):
+        yield _code_cell("\n".join(dict.fromkeys(carried.values())))
+
+
+def _cells(blocks: Iterator[str | Cell]) -> Iterator[dict[str, Any]]:
+    for is_text, run in groupby(blocks, lambda block: isinstance(block, str)):
+        if is_text:
+            yield _text_cell("\n\n".join(map(str, run)))
+        for cell in run:
+            if isinstance(cell, Cell) and "skip-execution" in cell.tags:
+                yield _text_cell(f"````python\n{cell.source}\n````")
+            elif isinstance(cell, Cell):
+                yield _code_cell(cell.source, *{"raises-exception"} & set(cell.tags))
+
+
+def _text_cell(text: str) -> dict[str, Any]:
+    return {"cell_type": "markdown", "metadata": {}, "source": text}
+
+
+def _code_cell(source: str, *tags: str) -> dict[str, Any]:
+    return {
+        "cell_type": "code",
+        "metadata": {"tags": tags},
+        "source": source,
+        "execution_count": None,
+        "outputs": [],
+    }

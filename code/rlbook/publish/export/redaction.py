@@ -1,0 +1,75 @@
+"""A chapter's source for the wheel: all that builds it again, and no more."""
+
+import ast
+import json
+import re
+from collections.abc import Iterator
+
+from rlbook.files.problems import CELL_LINES
+from rlbook.files.text import read_text
+from rlbook.publish.fill.page import Page
+from rlbook.publish.source.cells import Block, Cell
+from rlbook.publish.source.modules import names_in, parse
+
+
+def published_source(page: Page) -> str:
+    """Without what is hidden, a notebook's stored outputs, or idle removed code."""
+    text = read_text(page.chapter.path)
+    edits = [(block, "") for block in page.withheld] + list(_trimmed_cells(page))
+    edits.sort(key=lambda edit: -edit[0].line)
+    if page.chapter.path.suffix != ".ipynb":
+        return _edited(text, edits, 0)
+    notebook = json.loads(text)
+    notebook["metadata"].pop("widgets", None)
+    for count, cell in enumerate(notebook["cells"], 1):
+        own = [edit for edit in edits if edit[0].line // CELL_LINES == count]
+        # A Markdown cell is read below a blank line, which is its line 0.
+        source = "\n" + "".join(cell["source"])
+        cell["source"] = _edited(source, own, count * CELL_LINES - 1).removeprefix("\n")
+        if cell["cell_type"] == "code":
+            cell |= {"outputs": [], "execution_count": None}
+    return json.dumps(notebook, ensure_ascii=False, indent=1)
+
+
+def _edited(text: str, edits: list[tuple[Block | Cell, str]], skipped: int) -> str:
+    lines = text.split("\n")
+    for block, new in edits:
+        old = block.source if isinstance(block, Cell) else block.text
+        if old and "load" not in getattr(block, "metadata", ()):
+            start = block.line - skipped - 1
+            lines[start : start + old.count("\n") + 1] = [new]
+    return "\n".join(lines)
+
+
+def _trimmed_cells(page: Page) -> Iterator[tuple[Block | Cell, str]]:
+    """Each removed cell that has a comment, or a statement on which nothing depends."""
+    if not any(cell.is_removed for cell in page.cells):
+        return
+    prose = [block.text for block in page.blocks if isinstance(block, Block)]
+    text = " ".join([str(page.chapter.front_matter), *prose])
+    marks = re.findall(r"\{\{[^}]+|\{(?:claim|eval\S*)\}(?:`[^`]+|.+)", text)
+    words = set(re.findall(r"\w+", " ".join(marks)))
+    code = [word for cell in page.cells for word in re.findall(r"\w+", cell.source)]
+    for cell in page.cells:
+        if not cell.is_removed or "get_ipython" in names_in(tree := parse(cell.source)):
+            continue
+        kept = [s for s in tree.body if not _is_idle(s, cell, code, words)]
+        if len(kept) < len(tree.body) or (
+            "#" in cell.source and "#" not in ast.unparse(tree)
+        ):
+            yield cell, ast.unparse(ast.Module(kept, [])) or "pass"
+
+
+def _is_idle(statement: ast.stmt, cell: Cell, code: list[str], prose: set[str]) -> bool:
+    """`code` has every word of every cell, and `prose` those of values and claims."""
+    calls = [node for node in ast.walk(statement) if isinstance(node, ast.Call)]
+    match statement:
+        case ast.FunctionDef(name=name, decorator_list=[]) | ast.ClassDef(name=name):
+            return code.count(name) == 1 and name not in prose
+        case ast.Assign(targets=[ast.Name(id=name)]):
+            return not calls and code.count(name) == 1 and name not in prose
+        case ast.Expr(ast.Call(ast.Name(id="keep"), keywords=named)):
+            return len(calls) == 1 and all(k.arg and k.arg not in prose for k in named)
+        case ast.Expr(ast.Call(ast.Name(id="print"))):
+            return len(calls) == 1 and not cell.shows_output
+    return isinstance(statement, ast.Expr) and not calls and not cell.shows_output

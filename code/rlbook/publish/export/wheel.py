@@ -1,0 +1,205 @@
+"""The wheel that the book offers. A file goes in only for a reason given here."""
+
+import ast
+import re
+import tempfile
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+
+import yaml
+from babel.messages.pofile import escape
+from hatchling.builders.wheel import WheelBuilder
+
+from rlbook.files import installation
+from rlbook.files.catalogue import entries
+from rlbook.files.installation import PACKAGE, STAMP
+from rlbook.files.text import files_in, read_text
+from rlbook.publish.export.answers import student_code
+from rlbook.publish.export.notebook import public_code
+from rlbook.publish.export.redaction import published_source
+from rlbook.publish.fill.page import Page
+from rlbook.publish.html.site import THEME
+from rlbook.publish.source.course import Course, parse_yaml
+from rlbook.publish.source.modules import SOURCE_ROOT, Modules, parse
+
+TEXT_SUFFIXES = (".md", ".po", ".py", ".toml", ".yml")
+
+
+def shipped() -> list[str]:
+    """The files of the course as it is shipped."""
+    return read_text(Path(__file__).with_name("shipped.txt")).split("\n")[:-1]
+
+
+def content_of(path: Path) -> bytes:
+    """A file's bytes, the same however an editor saved its text."""
+    return (
+        read_text(path).encode() if path.suffix in TEXT_SUFFIXES else path.read_bytes()
+    )
+
+
+class Wheel:
+    """What notebooks need; in a full edition, also what `rlbook new` needs."""
+
+    def __init__(self, course: Course, pages: list[Page], solutions: bool) -> None:
+        self.course, self.pages, self.solutions = course, pages, solutions
+        self.shipped = shipped()
+        own = course.root / "pyproject.toml"
+        path = own if own.exists() else installation.home() / "pyproject.toml"
+        self.project = tomllib.loads(read_text(path))
+        self.files: dict[str, bytes] = {}
+        code = self._code()
+        for file, text in code.items():
+            self._add(file, text.encode())
+        for file in [*self._shipped_code(), *files_in(THEME / "assets", "**/*")]:
+            if file.suffix != ".py":
+                self._add(file)
+        self._add_catalogues(code)
+
+        self.fingerprint = installation.fingerprint(course.root)
+        counted = re.compile(r"code/rlbook/.*\.py|book/[^/]+/catalogue/[^/]+\.po")
+        texts = [
+            d.decode() for place, d in self.files.items() if counted.fullmatch(place)
+        ]
+        packed = installation.fingerprint_of(texts)
+        self.files[STAMP] = f"{packed} {self.fingerprint}".encode()
+        # A version of its own makes pip replace any other build's code.
+        whole = installation.fingerprint_of([*code.values(), *texts])
+        is_all = packed == self.fingerprint and all(PACKAGE in f.parents for f in code)
+        label = (
+            self.fingerprint
+            if is_all and solutions
+            else f"{self.fingerprint}.w{whole[:6]}"
+        )
+        about = self.project["project"]
+        about["version"] += f"+{label}"
+        name = re.sub(r"[-.]", "_", about["name"].lower())
+        self.name = f"{name}-{about['version']}-py3-none-any.whl"
+
+    def write(self, folder: Path, shown: set[Path]) -> None:
+        """Pack it; `shown` has the files that the pages show, include or link to."""
+        if self.solutions:
+            self._add_course(shown)
+        about = self.project["project"]
+        if about.get("readme") not in self.files:
+            about.pop("readme", None)
+        self.project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"] = {
+            place: f"rlbook/_course/{place}"
+            for place in self.files
+            if not place.startswith("code/rlbook/")
+        }
+        with tempfile.TemporaryDirectory() as stage:
+            for place, content in self.files.items():
+                Path(stage, place).parent.mkdir(parents=True, exist_ok=True)
+                Path(stage, place).write_bytes(content)
+            builder = WheelBuilder(stage, config=self.project)
+            (built,) = builder.build(directory=str(folder), versions=["standard"])
+            Path(built).replace(folder / self.name)
+
+    def _add(self, path: Path, content: bytes | None = None) -> None:
+        if PACKAGE in path.parents:
+            place = "code" / path.relative_to(SOURCE_ROOT)
+        elif self.course.root in path.parents and path.is_file():
+            place = path.relative_to(self.course.root)
+        else:
+            return
+        self.files[place.as_posix()] = content_of(path) if content is None else content
+
+    def _shipped_code(self) -> list[Path]:
+        places = (place for place in self.shipped if place.startswith("code/"))
+        paths = (SOURCE_ROOT / place.removeprefix("code/") for place in places)
+        return list(filter(Path.is_file, paths))
+
+    def _code(self) -> dict[Path, str]:
+        """The shipped modules, and those that published cells and listings use."""
+        own = {path for path in self._shipped_code() if path.suffix == ".py"}
+        used = {
+            self.course.root / m for page in self.pages for m in page.execution.modules
+        }
+        if not self.solutions:
+            return student_code(self.pages, own, used)
+        files = own | used
+        if (
+            set(installation.package_files("**/*.py")) - own
+        ):  # or there is no more to find
+            modules = Modules(SOURCE_ROOT)
+            for page in self.pages:
+                modules.follow(cell.source for cell in page.cells)
+                modules.follow(f"import {name}" for name in page.listings)
+            for path in own:
+                modules.add(path)
+            files |= set(modules.files)
+        return {path: read_text(path) for path in files}
+
+    def _add_catalogues(self, code: dict[Path, str]) -> None:
+        """Any but a full edition's shipped ones lose the entries that nothing uses."""
+        names = {Path(place).name for place in self.shipped}
+        wanted: set[object] = set()
+        for edition in self.course.editions:
+            for font in files_in(edition.folder, "fonts/*.[ot]tf"):
+                self._add(font)
+            for path in files_in(edition.folder, "catalogue/*.po"):
+                if self.solutions and path.name in names:
+                    self._add(path)
+                    continue
+                wanted = wanted or self._messages(code)
+                if kept := [pair for pair in entries(path) if pair[0] in wanted]:
+                    lines = (
+                        f"msgid {escape(m)}\nmsgstr {escape(t)}\n" for m, t in kept
+                    )
+                    self._add(path, "\n".join(lines).encode())
+
+    def _messages(self, code: dict[Path, str]) -> set[object]:
+        shown = [source for page in self.pages for source in public_code(page)]
+        used = {m for page in self.pages for m in page.execution.worded.messages}
+        removed = [c.source for page in self.pages for c in page.cells if c.is_removed]
+        secret = set() if self.solutions else set(_constants(removed))
+        return (used - secret) | set(_constants([*code.values(), *shown]))
+
+    def _add_course(self, shown: set[Path]) -> None:
+        root, settings = self.course.root, self.course.settings
+        places = [p for p in self.shipped if not p.startswith(("book/", "code/"))]
+        places += settings.get("bibtex_bibfiles", [])
+        paths = {*shown, *(root / place for place in places)}
+        for folder in settings.get("html_static_path", []):
+            paths |= set(files_in(root / folder, "**/*"))
+        extensions = self.course.config.get("sphinx", {}).get("local_extensions") or {}
+        for name, folder in extensions.items():
+            if not name.startswith("rlbook."):
+                paths |= set(Modules(root / folder).follow([f"import {name}"]).files)
+        for edition in self.course.editions:
+            paths |= {
+                edition.folder / "words" / f"{n}.txt" for n in ("accepted", "rejected")
+            }
+        for page in self.pages:
+            folder = page.chapter.path.parent
+            loaded = [c.metadata["load"] for c in page.cells if "load" in c.metadata]
+            paths |= {(folder / name).resolve() for name in [*loaded, "matplotlibrc"]}
+        for path in paths:
+            self._add(path)
+        for page in self.pages:
+            self._add(page.chapter.path, published_source(page).encode())
+        self._keep_built_parts()
+
+    def _keep_built_parts(self) -> None:
+        """The contents must not list an edition that was left out."""
+        toc = self.course.root / "_toc.yml"
+        contents = parse_yaml(read_text(toc), toc)
+        folders = {edition.folder for edition in self.course.editions}
+        parts = [
+            part
+            for part in contents["parts"]
+            if (toc.parent / part["chapters"][0]["file"]).parent in folders
+        ]
+        if parts != contents["parts"]:
+            kept = contents | {"parts": parts}
+            self._add(
+                toc, yaml.dump(kept, allow_unicode=True, sort_keys=False).encode()
+            )
+
+
+def _constants(sources: list[str]) -> Iterator[object]:
+    for source in sources:
+        yield from (
+            n.value for n in ast.walk(parse(source)) if isinstance(n, ast.Constant)
+        )

@@ -1,0 +1,1 @@
+"""The third step: values, claims, captions, listings and solutions."""

@@ -1,0 +1,54 @@
+"""Show code in a chapter straight from the package's files."""
+
+import ast
+import textwrap
+from pathlib import Path
+
+from rlbook.files.installation import PACKAGE
+from rlbook.files.text import read_text
+from rlbook.publish.source.modules import parse
+
+
+def listing(name: str) -> str:
+    """The source of a function, class, method or constant, by its dotted name.
+
+    The file is read and not imported, so a running preview sees each edit.
+    """
+    path, node = definition(name)
+    lines = read_text(path).split("\n")
+    return textwrap.dedent("\n".join(lines[first_line(node) - 1 : node.end_lineno]))
+
+
+def definition(name: str) -> tuple[Path, ast.stmt]:
+    """The file and the statement that define a dotted name."""
+    parts = name.split(".")
+    for cut in range(len(parts) - 1, 1, -1):
+        path = PACKAGE.parent.joinpath(*parts[:cut]).with_suffix(".py")
+        if parts[0] == PACKAGE.name and path.is_file():
+            source = read_text(path)
+            body = parse(source).body or ast.parse(source, path).body
+            for part in parts[cut:]:
+                node = next((node for node in body if defined_name(node) == part), None)
+                if node is None:
+                    raise LookupError(f"{name} is not defined in its module")
+                body = getattr(node, "body", [])
+            assert node is not None
+            return path, node
+    raise LookupError(
+        f"no file defines {name}; give its whole name, as in rlbook.stats.estimate"
+    )
+
+
+def first_line(node: ast.stmt) -> int:
+    """Where a statement starts, with its decorators."""
+    return min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+
+
+def defined_name(node: ast.stmt) -> str | None:
+    """The one name that a statement defines, if it does."""
+    match node:
+        case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+            return name
+        case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(ast.Name(id=name)):
+            return name
+    return None

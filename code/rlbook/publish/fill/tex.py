@@ -1,0 +1,42 @@
+"""Put a computed value into a formula so that it means only itself."""
+
+import re
+
+from rlbook.present.numbers import MINUS, as_tex
+from rlbook.present.words import Verbatim
+
+TAKES_ONE_SYMBOL = re.compile(r"([\^_}\]]|\\[a-zA-Z]+)\s*$")
+GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
+OPENS_A_PLACE = re.compile(
+    rf"\\(?:[cdt]?frac|binom|overset|underset|stackrel)\s*(?:{GROUP}|\w)$"
+    r"|\\(?:begin|text\w*)\{[^{}]*\}$|\\sqrt\[.*\]$|\\\\(?:\[.*\])?$"
+)
+"""What follows these starts afresh, though they end as a factor would."""
+LETTERS = (
+    "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|iota|kappa|lambda|mu|nu|xi|pi|rho"
+    "|sigma|tau|upsilon|phi|chi|psi|omega|ell"
+)
+FACTOR = re.compile(
+    rf"(?:\\(?i:(?:var)?(?:{LETTERS}))|(?<![\\a-zA-Z])[a-zA-Z]+|[^\W_a-zA-Z]|[)\]}}!'])$"
+)
+SPACE = re.compile(r"(?:\s|\\[,;:! ])+$")
+LOOK_BACK = 200
+
+
+def as_maths(shown: str, before: str, after: str, signed: bool) -> str:
+    """The value between `before` and `after`; a `signed` one brings its own operator."""
+    before, after = before[-LOOK_BACK:], after.lstrip()
+    if isinstance(shown, Verbatim):
+        escaped = re.sub(r"[\\{}$&#^_%~]", lambda m: rf'{{\char"{ord(m[0]):X}}}', shown)
+        tex = rf"\text{{{escaped}}}"
+        return f"{{{tex}}}" if TAKES_ONE_SYMBOL.search(before) else tex
+    tex = as_tex(shown)
+    last = SPACE.sub("", before)
+    multiplies = FACTOR.search(last) and not OPENS_A_PLACE.search(last) and not signed
+    if (MINUS in shown or "±" in shown) and (multiplies or after.startswith("^")):
+        tex = f"({tex})"
+    elif multiplies and last[-1].isdigit():
+        tex = rf"\cdot {tex}"  # or 2 times 3 would read as 23
+    if TAKES_ONE_SYMBOL.search(before) and not tex.startswith(r"\cdot"):
+        return f"{{{tex}}}"  # without braces, γ^30 would be γ³0
+    return rf"{tex} \cdot " if after[:1].isdigit() else tex

@@ -1,0 +1,51 @@
+"""KaTeX, run at build time, so that a page needs no script to show its maths."""
+
+import atexit
+import re
+from functools import cache
+from html import unescape
+from pathlib import Path
+
+from py_mini_racer import MiniRacer
+
+RENDER = r"""
+function render(tex, displayMode, definitions) {
+  const macros = {"\\mbox": "\\text{#1}", "\\label": "\\@firstoftwo{}{#1}"};
+  const set = (source, options) => katex.renderToString(
+    // MathJax lets \newcommand replace a command, and KaTeX does not.
+    source.replace(/\\(?:re)?newcommand(?=\s*\{?\s*(\\[a-zA-Z]+))/g, (_, name) => {
+      macros[name] ??= "";
+      return "\\renewcommand";
+    }),
+    {strict: false, macros, ...options},
+  );
+  try {
+    for (const source of definitions) set(source, {displayMode: true, globalGroup: true});
+    return [set(tex, {displayMode}), ""];
+  } catch (error) {
+    return ["", error.rawMessage || error.message];
+  }
+}
+"""
+
+
+@cache
+def _engine() -> MiniRacer:
+    engine = MiniRacer()
+    atexit.register(engine.close)
+    katex = Path(__file__).parent / "theme" / "katex.min.js"
+    engine.eval(katex.read_text("utf-8") + RENDER)
+    return engine
+
+
+@cache
+def render(tex: str, display: bool, definitions: tuple[str, ...]) -> tuple[str, str]:
+    """A formula's HTML, or else the error; `definitions` are TeX that sets macros."""
+    html, error = _engine().call("render", tex, display, definitions)
+    return html, error
+
+
+def plain_text(tex: str, definitions: tuple[str, ...] = ()) -> str:
+    """A formula's symbols without their layout, for a title or a search result."""
+    html = render(tex, False, definitions)[0].partition("<annotation")[0]
+    return unescape(re.sub("<[^>]+>", "", html))

@@ -1,0 +1,168 @@
+"""What a page needs to know of the whole book: its editions and their contents."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from babel import Locale
+
+from rlbook.files.problems import Problem
+from rlbook.present.language import Language
+from rlbook.publish.fill.page import Page
+from rlbook.publish.html.katex import plain_text
+from rlbook.publish.run.results import FigureResult
+from rlbook.publish.source.cells import Block
+from rlbook.publish.source.course import Edition
+
+THEME = Path(__file__).parent / "theme"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A chapter's line in the contents. `part` is set on the chapter that opens one."""
+
+    name: str
+    title: str
+    description: str
+    number: str
+    part: str
+    parent: str
+    depth: int
+
+
+@dataclass(frozen=True)
+class Outline:
+    """An edition's contents, and the light file, dark file and alt text of its cover."""
+
+    code: str
+    title: str
+    entries: tuple[Entry, ...]
+    links: tuple[tuple[str, str], ...]
+    cover: tuple[str, str, str] | None
+
+    @property
+    def language_name(self) -> str:
+        """The language's name for itself."""
+        return Locale.parse(self.code, sep="-").display_name or self.code
+
+    def page_for(self, name: str) -> str:
+        """The page that matches another edition's, or else the front page."""
+        return name if name in ["search", *(e.name for e in self.entries)] else "index"
+
+
+@dataclass(frozen=True)
+class Site:
+    """Everything that the pages of one build share."""
+
+    root: Path
+    config: dict[str, Any]
+    settings: dict[str, Any]
+    outlines: tuple[Outline, ...]
+    fingerprint: str
+    wheel: str | None = None
+    draft: bool = False
+    pdf: bool = False
+    solutions: bool = True
+    private: tuple[Path, ...] = ()
+    """The chapters whose files hold more than readers are to see."""
+
+    @property
+    def is_preview(self) -> bool:
+        """Only the preview offers no wheel."""
+        return self.wheel is None
+
+
+@dataclass(frozen=True)
+class Job:
+    """One edition to write into `output`, or the landing page."""
+
+    site: Site
+    edition: Edition
+    language: Language
+    pages: dict[str, Page]
+    output: Path
+    scratch: Path
+
+    @property
+    def outline(self) -> Outline | None:
+        """This edition's contents; the landing page has none."""
+        is_landing = self.edition.folder == self.site.root / "book"
+        same = (o for o in self.site.outlines if o.code == self.edition.code)
+        return None if is_landing else next(same)
+
+
+@dataclass
+class Written:
+    """What the writing of a job's pages found."""
+
+    problems: list[Problem] = field(default_factory=list)
+    false_claims: list[Problem] = field(default_factory=list)
+    numbers: dict[str, dict[str, str]] = field(default_factory=dict)
+    """Every value and table cell that is shown, by page and then by name."""
+    files: set[Path] = field(default_factory=set)
+    """The course's files that the pages show, include or link to."""
+
+
+def outline_of(edition: Edition, pages: dict[str, Page]) -> Outline:
+    """The contents of an edition. Any fault in them is reported with its page."""
+    entries: dict[str, Entry] = {}
+    counts: Counter[str] = Counter()
+    for name, page in pages.items():
+        listed, matter, prose = (
+            page.chapter.listed,
+            page.chapter.front_matter,
+            page.prose(),
+        )
+        above = entries[listed.parent] if listed.parent != "index" else None
+        number = ""
+        if (
+            name != "index"
+            and matter.get("numbered", True)
+            and (not above or above.number)
+        ):
+            counts[listed.parent] += 1
+            number = f"{above.number}." if above else ""
+            number += str(counts[listed.parent])
+        entries[name] = Entry(
+            name,
+            listed.title or _title(page),
+            prose.words(page.chapter.description.text, 1),
+            number,
+            prose.words(str(matter.get("part") or ""), 1),
+            listed.parent,
+            above.depth + 1 if above else 0,
+        )
+    links = tuple((link.title or link.url, link.url) for link in edition.links)
+    cover = _cover(pages["index"])
+    return Outline(edition.code, edition.title, tuple(entries.values()), links, cover)
+
+
+def _title(page: Page) -> str:
+    """A title without its markup, for the contents and the browser's tab."""
+    tokens = page.chapter.parser.parseInline(page.chapter.title.text)
+    prose = page.prose()
+    prose.fill(tokens)
+    words = ""
+    for token in tokens[0].children or []:
+        match token.type:
+            case "text" | "code_inline":
+                words += token.content
+            case "math_inline":
+                words += plain_text(token.content)
+            case "myst_role":
+                words += token.content.partition("<")[0].rstrip()
+            case "substitution_inline":
+                words += prose.show(token.content, 1)
+    return words
+
+
+def _cover(page: Page) -> tuple[str, str, str] | None:
+    for block in page.blocks:
+        if isinstance(block, Block) and block.directive and block.kind == "caption":
+            label = block.directive.argument
+            result = page.results[page.captioned[label].index]
+            if isinstance(result, FigureResult) and result.svg:
+                alt = page.prose().words(block.directive.options.get("alt", ""), 1)
+                return f"figures/{label}.svg", f"figures/{label}.dark.svg", alt
+    return None

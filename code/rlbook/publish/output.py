@@ -1,0 +1,135 @@
+"""Put a new book in the old one's place, and touch nothing that no build wrote."""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import unquote
+
+from filelock import FileLock, Timeout
+
+SOURCE_FOLDERS = ("benchmarks", "book", "code", "docs", "tests")
+RECORD = ".rlbook.json"
+"""In a book's folder: the files that the build wrote, and whether they hold solutions."""
+BUILT_LINK = re.compile(
+    r'="((?:\.\./)?(?:downloads|figures|_downloads|_images|_static)/[^"?#]+|search-index\.js)'
+)
+
+
+def refuse_source_folder(root: Path, book: Path) -> None:
+    """A book must not be written among the course's own files."""
+    for name in SOURCE_FOLDERS:
+        if book.is_relative_to(root / name):
+            raise FileExistsError(f"{name} holds sources; build into another folder")
+
+
+@contextmanager
+def exclusive(folder: Path, announce: Callable[[str], None]) -> Iterator[None]:
+    """Wait until no other build uses `folder`. A killed build holds no lock."""
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / ".lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        announce("waiting for another build of this course to end")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def holds_solutions(book: Path) -> bool:
+    """Whether the book in this folder is a full edition."""
+    return _record(book)[1]
+
+
+@contextmanager
+def replacing(book: Path, solutions: bool) -> Iterator[Path]:
+    """An empty folder whose files take the old book's place if the block succeeds."""
+    work = book.with_name(f".{book.name}-work")
+    staging = work / "new" / "book"
+    shutil.rmtree(work, ignore_errors=True)
+    staging.mkdir(parents=True)
+    try:
+        yield staging
+        _install(staging, book, work, solutions)
+    finally:
+        shutil.rmtree(work, ignore_errors=True)
+
+
+def _install(staging: Path, book: Path, work: Path, solutions: bool) -> None:
+    old, had_solutions = _record(book)
+    new = _files_of(staging)
+    if old and not (book / RECORD).exists():
+        old |= new  # its pages do not link to every asset
+    changed = [n for n in new if not _is_same(staging / n, book / n)]
+    for name in changed:
+        if name not in old and (book / name).exists():
+            raise FileExistsError(
+                f"the book needs the name {book / name}, which no build wrote; move that file"
+            )
+    # If the build is killed from here on, the next one knows every file.
+    _write_record(book, work, old | new, solutions or had_solutions)
+    moves = [(book / name, work / "old" / name) for name in old - new]
+    for name in sorted(changed, key=lambda name: name.endswith(".html")):
+        moves += [(book / name, work / "old" / name), (staging / name, book / name)]
+    done = []
+    try:
+        for source, target in moves:
+            if source.is_file():
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.move(source, target)
+                done.append((source, target))
+    except BaseException:
+        for source, target in reversed(done):
+            shutil.move(target, source)
+        _write_record(book, work, old, had_solutions)
+        raise
+    _write_record(book, work, new, solutions)
+    for name in old - new:
+        with suppress(OSError):  # a folder that still holds something stays
+            for folder in Path(name).parents[:-1]:
+                (book / folder).rmdir()
+
+
+def _files_of(folder: Path) -> set[str]:
+    files = filter(Path.is_file, folder.rglob("*"))
+    return {path.relative_to(folder).as_posix() for path in files}
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    return other.is_file() and one.read_bytes() == other.read_bytes()
+
+
+def _write_record(book: Path, work: Path, files: set[str], solutions: bool) -> None:
+    book.mkdir(exist_ok=True)
+    record = {"solutions": solutions, "files": sorted(files)}
+    (work / RECORD).write_text(json.dumps(record, indent=0), "utf-8")
+    shutil.move(work / RECORD, book / RECORD)
+
+
+def _record(book: Path) -> tuple[set[str], bool]:
+    try:
+        record = json.loads((book / RECORD).read_text("utf-8"))
+        files, solutions = set(record["files"]), bool(record["solutions"])
+    except (OSError, ValueError, KeyError, TypeError):
+        files = set(_found_by_links(book))
+        solutions = bool(files)
+    return {
+        n for n in files if ".." not in Path(n).parts and not Path(n).anchor
+    }, solutions
+
+
+def _found_by_links(book: Path) -> Iterator[str]:
+    """A book without its record: the pages in our theme, and what they were built with."""
+    for page in book.rglob("*.html"):
+        html = page.read_text("utf-8", "replace")
+        if 'hreflang="x-default"' in html and "assets/base.css" in html:
+            for link in [page.name, *BUILT_LINK.findall(html)]:
+                path = Path(os.path.normpath(page.parent / unquote(link)))
+                if path.is_relative_to(book):
+                    yield path.relative_to(book).as_posix()

@@ -1,0 +1,1 @@
+"""The second step: run the chapters' cells, and reuse what is sealed."""

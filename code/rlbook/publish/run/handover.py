@@ -1,0 +1,93 @@
+"""Runs inside a kernel, and finds what shown cells get from the removed ones.
+
+A downloaded notebook has no removed cell, so it must need nothing of theirs.
+"""
+
+import dis
+import pickle
+import zlib
+from collections.abc import Iterator
+from types import CodeType, ModuleType
+from typing import Any
+
+from rlbook.publish.run.witness import shared_generators
+
+RANDOM_STATE = "the shared random generator"
+
+
+class Handover:
+    """Compares the names that later cells read, before and after a removed cell."""
+
+    def __init__(self, names: dict[str, Any], shown: list[str | None]) -> None:
+        """`shown` has each cell's Python, or None if the cell is removed."""
+        self.names = names
+        self.handed_on: dict[int, set[str]] = {}
+        self.needed: dict[int, set[str]] = {}
+        self.before: dict[str, Any] = {}
+        uses = [list(_uses(_compiled(source or ""))) for source in shown]
+        # A function looks its names up whenever it is called.
+        late = {name for cell in uses for how, name in cell if how == "LOAD_GLOBAL"}
+        needed: set[str] = set()
+        is_last = True
+        for index in reversed(range(len(shown))):
+            is_last &= shown[index] is None
+            if shown[index] is None and not is_last:
+                self.needed[index] = needed | late | {RANDOM_STATE}
+            for how, name in reversed(uses[index]):
+                needed = needed - {name} if how == "STORE_NAME" else needed | {name}
+
+    def before_cell(self, index: int) -> None:
+        """Note the values that matter."""
+        self.before = {name: self._state(name) for name in self.needed.get(index, ())}
+
+    def after_cell(self, index: int) -> None:
+        """Note which of them changed."""
+        changed = {
+            name for name, was in self.before.items() if self._state(name) != was
+        }
+        if changed:
+            self.handed_on[index] = changed
+
+    def _state(self, name: str) -> Any:
+        if name == RANDOM_STATE:
+            return shared_generators()
+        if name not in self.names:
+            return None
+        value = self.names[name]
+        if isinstance(value, ModuleType):
+            return value.__name__
+        checksum = _Checksum()
+        try:
+            pickler = pickle.Pickler(checksum, 5)
+            pickler.fast = True  # or equal values could differ in what they share
+            pickler.dump(value)
+        except Exception:
+            return id(value), checksum.value  # as far as it could be read
+        return checksum.value, getattr(value, "__code__", None)
+
+
+class _Checksum:
+    value = 0
+
+    def write(self, data: Any) -> None:
+        raw = data.raw() if isinstance(data, pickle.PickleBuffer) else data
+        self.value = zlib.crc32(raw, self.value)
+
+
+def _compiled(source: str) -> CodeType:
+    try:
+        return compile(source, "cell", "exec")
+    except SyntaxError:
+        return compile("", "cell", "exec")  # its own run reports it
+
+
+def _uses(code: CodeType) -> Iterator[tuple[str, str]]:
+    """How the code uses each global name, in order."""
+    for step in dis.get_instructions(code):
+        if step.opname in ("LOAD_NAME", "LOAD_GLOBAL", "STORE_NAME"):
+            yield step.opname, step.argval
+        elif isinstance(inner := step.argval, CodeType):
+            runs_now = inner.co_name.endswith("comp>") or inner.co_name == "<genexpr>"
+            for how, name in _uses(inner):
+                if how != "STORE_NAME":
+                    yield "LOAD_NAME" if runs_now else "LOAD_GLOBAL", name

@@ -1,0 +1,174 @@
+"""Runs inside a chapter's kernel: shows each result in every edition's language."""
+
+import json
+import pickle
+import sys
+import warnings
+from collections.abc import Callable
+from dataclasses import asdict
+from importlib.machinery import FileFinder, SourceFileLoader
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+from tqdm import tqdm
+
+from rlbook.files import installation
+from rlbook.present import images, values
+from rlbook.present.figures import HandsOn, Plot
+from rlbook.present.frames import frame_as_table
+from rlbook.present.language import Language, set_page_language, using
+from rlbook.present.tables import Table
+from rlbook.publish import collect_garbage_seldom
+from rlbook.publish.run.handover import Handover
+from rlbook.publish.run.kept import plain
+from rlbook.publish.run.privacy import cleaned, path_hider
+from rlbook.publish.run.results import (
+    RESULT_MIME,
+    FigureResult,
+    Report,
+    Result,
+    TableResult,
+    Worded,
+)
+from rlbook.publish.run.witness import Witness
+
+HEAVIEST_SVG = 1_000_000
+LIGHTER_DPI = 150
+
+
+class Recorder:
+    """Collects a chapter's results, and what is seen of how they came about."""
+
+    def __init__(self, shell: Any, orders: str) -> None:
+        self.orders = Path(orders)
+        root, folders, known, sources = pickle.loads(self.orders.read_bytes())
+        self.clean = path_hider(root)
+        self.languages = [Language.load(folder) for folder in folders]
+        self.page_language = Language.load(folders[0])
+        self.worded = {language.code: Worded() for language in self.languages}
+        self.cell = -1
+        self.breach: tuple[int, str] | None = None
+
+        collect_garbage_seldom()
+        set_page_language(self.page_language)
+        values.listeners.append(self._keep)
+        # These read files or draw a random name, and so come before the witness.
+        installation.versions()
+        tqdm.get_lock()
+        warnings.filterwarnings("ignore", "IProgress not found")  # bars are off anyway
+        self._take_over_figures(shell)
+        shown = [source and shell.transform_cell(source) for source in sources]
+        self.handover = Handover(shell.user_ns, shown)
+        fonts = {font for language in self.languages for font in language.fonts}
+        self.witness = Witness(shell.user_ns, known | fonts)
+        sys.path_hooks.insert(0, self._find_without_bytecode)
+        sys.path_importer_cache.clear()
+        shell.events.register("pre_run_cell", self._before_cell)
+        shell.events.register("post_run_cell", self._after_cell)
+
+    def _take_over_figures(self, shell: Any) -> None:
+        # Inline pyplot figures go the same way as the book's own.
+        shell.config.InlineBackend.figure_formats = set()
+        shell.config.InlineBackend.rc = {}
+        mpl.rcParams.update(images.style(self.page_language))
+        # The book lays every figure out, and these habits would undo that, or fail.
+        for habit in ("tight_layout", "subplots_adjust"):
+            setattr(Figure, habit, lambda *_, **__: None)
+        formats = shell.display_formatter
+        for kind in (Table, Plot, HandsOn, Figure):
+            formats.mimebundle_formatter.for_type(kind, self._show)
+        for module in ("pandas", "pandas.core.frame"):
+            formats.mimebundle_formatter.for_type_by_name(
+                module, "DataFrame", lambda frame: self._show(frame_as_table(frame))
+            )
+        formats.formatters["image/png"].for_type(Plot, lambda _: None)
+        formats.formatters["text/html"].for_type(Table, lambda _: None)
+
+    def _find_without_bytecode(self, folder: str) -> Any:
+        """Python trusts bytecode by size and second, and would miss a quick edit."""
+        path = Path(folder).absolute()
+        is_compiled = self.witness.is_library(str(path)) or any(
+            file.suffix in (".so", ".pyd") for file in path.glob("*")
+        )
+        if is_compiled or path.is_relative_to(installation.PACKAGE):
+            raise ImportError  # the usual finder takes it
+        return FileFinder.path_hook((_SourceOnly, [".py"]))(folder)
+
+    def _before_cell(self, _: object) -> None:
+        self.cell += 1
+        self.handover.before_cell(self.cell)
+
+    def _after_cell(self, _: object) -> None:
+        self.handover.after_cell(self.cell)
+        self.witness.after_cell()
+        if self.witness.breach and not self.breach:
+            self.breach = self.cell, self.witness.breach
+
+    def _keep(self, name: str, value: Any) -> None:
+        for language in self.languages:
+            kept = self.worded[language.code].kept
+            if name in kept:
+                raise ValueError(f"{name} is kept twice; give each value its own name")
+            with using(language):
+                try:
+                    kept[name] = pickle.dumps(plain(value, self.clean))
+                except (TypeError, ValueError) as error:
+                    raise ValueError(f"cannot keep {name}: {error}") from None
+
+    def _show(self, source: Table | Plot | Figure) -> dict[str, Any]:
+        results = []
+        for language in self.languages:
+            with using(language):
+                results.append(render_result(source, self.clean))
+        for worded, result in zip(self.worded.values(), results, strict=True):
+            worded.results.append(result)
+        if isinstance(source, Figure) and source.canvas.manager:
+            from matplotlib import pyplot  # the cell has loaded it already
+
+            pyplot.close(source)  # or it is shown again as the cell ends
+        size = len(result.html if isinstance(result, TableResult) else result.png)
+        return {RESULT_MIME: {"index": len(worded.results) - 1, "size": size}}
+
+    def report(self) -> None:
+        """Leave the record where the build left its orders."""
+        self.languages[0].used |= self.page_language.used
+        for language in self.languages:
+            self.worded[language.code].messages = language.used
+        seen = self.witness
+        report = Report(
+            self.worded,
+            self.page_language.consulted,
+            self.breach,
+            seen.loaded(),
+            seen.written,
+            seen.read,
+            self.handover.handed_on,
+        )
+        self.orders.write_bytes(pickle.dumps(report))
+
+
+class _SourceOnly(SourceFileLoader):
+    def path_stats(self, path: str) -> Any:
+        raise OSError  # then no bytecode is read or written
+
+
+def render_result(source: Table | Plot | Figure, clean: Callable[[str], str]) -> Result:
+    """A table or figure in the current language."""
+    if isinstance(source, Table):
+        table = TableResult(source.html(), source.csv(), source.rows())
+        return TableResult(**cleaned(asdict(table), clean))
+    figure = source.figure() if isinstance(source, Plot) else source
+    light = images.svg(figure)
+    width, height = figure.get_size_inches().tolist()
+    if isinstance(source, Plot):
+        figure.set_layout_engine("none")  # laid out once is enough
+    elif len(light) > HEAVIEST_SVG:
+        return FigureResult(images.png(figure, LIGHTER_DPI), (width, height))
+    script = data = ""
+    if isinstance(source, HandsOn):
+        script = source.script
+        data = clean(json.dumps(source.data(), separators=(",", ":"), allow_nan=False))
+    dark = images.darken(light)
+    return FigureResult(images.png(figure), (width, height), light, dark, script, data)

@@ -1,0 +1,75 @@
+"""What a chapter's run gives: its figures, tables, values and outputs."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+RESULT_MIME = "application/vnd.rlbook.result+json"
+"""The type of an output that stands for a figure or table: it holds its index."""
+
+Output = dict[str, Any]
+"""An output in Jupyter's notebook format."""
+
+
+@dataclass(frozen=True)
+class TableResult:
+    """A table in one language; `rows` starts with the headings."""
+
+    html: str
+    csv: str
+    rows: list[list[str]]
+
+
+@dataclass(frozen=True)
+class FigureResult:
+    """A figure in one language. One with very many marks has only its `png`."""
+
+    png: bytes
+    inches: tuple[float, float]
+    svg: str = ""
+    dark_svg: str = ""
+    script: str = ""
+    data: str = ""
+    """For a hands-on figure: the JSON that its `script` starts from."""
+
+
+Result = TableResult | FigureResult
+
+
+@dataclass
+class Worded:
+    """The part of a run that differs between languages."""
+
+    results: list[Result] = field(default_factory=list)
+    kept: dict[str, bytes] = field(default_factory=dict)
+    """Each kept value, pickled as it was at that moment."""
+    messages: dict[str, str] = field(default_factory=dict)
+    """The catalogue's entries that were used."""
+
+
+@dataclass(frozen=True)
+class Report:
+    """What the kernel tells the build after the last cell."""
+
+    worded: dict[str, Worded]
+    knew_language: bool
+    """Whether a cell asked for its page's language, so that it serves no other."""
+    breach: tuple[int, str] | None
+    """The first cell that was seen to break the seal, and what it did."""
+    loaded: set[Path]
+    written: set[Path]
+    read: set[Path]
+    handed_on: dict[int, set[str]]
+    """By cell: the names that it changed unseen, and that a shown cell then reads."""
+
+
+@dataclass(frozen=True)
+class Execution:
+    """What one edition's chapter produced; `outputs` has a list for each cell."""
+
+    outputs: list[list[Output]] = field(default_factory=list)
+    worded: Worded = field(default_factory=Worded)
+    handed_on: dict[int, set[str]] = field(default_factory=dict)
+    modules: frozenset[str] = frozenset()
+    """The course's Python files that it used, relative to the course if inside it."""
+    is_sealed: bool = True

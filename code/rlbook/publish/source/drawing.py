@@ -1,0 +1,49 @@
+"""Tell from their code which cells show a figure or table, for want of a build."""
+
+import ast
+from collections.abc import Iterator
+
+from rlbook.publish.source.cells import Cell
+from rlbook.publish.source.chapter import Chapter
+from rlbook.publish.source.modules import aliases_in, imported_uses, names_in, parse
+
+SHOWN_BY = ("rlbook.present.chapters.", "rlbook.present.Table", "pandas.DataFrame")
+PYPLOT = "matplotlib.pyplot."
+DRAWS_NOTHING = ("close", "cm", "get_cmap", "io", "rc", "style")
+
+
+def cells_that_draw(chapter: Chapter) -> Iterator[Cell]:
+    """Those that call pyplot or a figure's function, or end with a table."""
+    everything = ast.Module(
+        [s for c in chapter.cells for s in parse(c.source).body], []
+    )
+    aliases = aliases_in(everything)
+    drawing = {"figure"}  # and then the cells' own functions that draw
+
+    def draws(code: ast.AST) -> bool:
+        used = [name for _, name in imported_uses(code, aliases) if PYPLOT in name]
+        called = {getattr(getattr(n, "func", None), "id", "") for n in ast.walk(code)}
+        decorators = {
+            n for d in getattr(code, "decorator_list", []) for n in names_in(d)
+        }
+        is_pyplot = any(
+            not n.removeprefix(PYPLOT).startswith(DRAWS_NOTHING) for n in used
+        )
+        return is_pyplot or bool(drawing & (called | decorators))
+
+    for cell in chapter.cells:
+        body = parse(cell.source).body
+        functions = [s for s in body if isinstance(s, ast.FunctionDef | ast.ClassDef)]
+        drawing |= {function.name for function in functions if draws(function)}
+        last = [s.value for s in body[-1:] if isinstance(s, ast.Expr)]
+        shown = [
+            n
+            for s in last
+            if isinstance(s, ast.Call)
+            for _, n in imported_uses(s.func, aliases)
+        ]
+        is_drawn = any(draws(s) for s in body if s not in functions)
+        is_set_aside = {"close", "glue"} & names_in(ast.Module(body, []))
+        if cell.shows_output and not is_set_aside and "skip-execution" not in cell.tags:
+            if is_drawn or any(name.startswith(SHOWN_BY) for name in shown):
+                yield cell

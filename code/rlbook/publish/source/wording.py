@@ -1,0 +1,82 @@
+"""Find typed results and rejected terms in a chapter's prose."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from markdown_it.token import Token
+
+from rlbook.files.text import read_text
+
+COMPUTED = "\N{OBJECT REPLACEMENT CHARACTER}"
+VALUE_IN_MATHS = re.compile(r"\{\{(?!\{)[^{}\n]+\}\}")
+NO_RESULT = re.compile(
+    r"\b\d\d?\.\d\d?\.\d{4}\b|\[\d+(,\d+)+\]|\\\{\d+(,\d+)+\\\}|https?://\S+"
+)
+TYPED_RESULT = re.compile(r"\d+(?:[.,]|\{,\})\d+|(?<![\w^])\d+ ?\\?%|%\d+")
+SUFFIXED_VALUE = re.compile(rf"{COMPUTED}(['’]\w+)")
+
+
+def wording_slips(
+    tokens: Iterable[tuple[int, Token]], edition: Path
+) -> Iterator[tuple[int, str]]:
+    """Typed results, suffixes on computed values, and the glossary's rejected terms."""
+    rejected = _rejected(edition / "words" / "rejected.txt")
+    lines: dict[int, str] = defaultdict(str)
+    for first, token in tokens:
+        for line, text in enumerate(_prose(token).split("\n"), first):
+            lines[line] += text
+    for line, text in lines.items():
+        text = NO_RESULT.sub(" ", text)
+        causes = [
+            f"{typed} looks like a typed result; keep it in a cell and write "
+            "{{ name }}, or put it in backticks if it is none"
+            for typed in TYPED_RESULT.findall(text)
+        ]
+        causes += [
+            f"the suffix {suffix} may not fit another value; let a noun take it"
+            for suffix in SUFFIXED_VALUE.findall(text)
+        ]
+        # Python's own lower() gives İ a second dot.
+        lowered = text.replace("İ", "i").lower()
+        causes += [
+            f"the glossary rejects “{variant}”; write “{wanted}”"
+            for variant, wanted in rejected.items()
+            if _starts_a_word(variant, lowered)
+        ]
+        yield from ((line, cause) for cause in causes)
+
+
+def _prose(token: Token) -> str:
+    """What the author wrote for readers in one token, with maths but without code."""
+    text = token.content
+    if token.type.startswith(("math", "amsmath")) or token.meta.get("name") == "math":
+        return VALUE_IN_MATHS.sub(COMPUTED, text)
+    match token.type:
+        case "text" | "text_special":
+            return text
+        case "substitution_inline":
+            return COMPUTED
+        case "myst_role" if token.meta["name"] != "claim" and text.endswith(">"):
+            return VALUE_IN_MATHS.sub(COMPUTED, text.rpartition("<")[0].rstrip())
+        case "html_block":
+            hidden = (
+                r"(?s)<!--.*?-->|<(script|style|pre)\b.*?</\1>|<[^>]*>|\{claim\}`.*?`"
+            )
+            text = re.sub(hidden, lambda m: " " + "\n" * m[0].count("\n"), text)
+            return VALUE_IN_MATHS.sub(COMPUTED, text)
+    return "" if token.markup.startswith(("*", "_")) else " "
+
+
+def _starts_a_word(variant: str, text: str) -> bool:
+    # Any Thai letter may start a word, since no space marks one.
+    return re.search(rf"(?<![a-zà-ɏ]){re.escape(variant.lower())}", text) is not None
+
+
+def _rejected(path: Path) -> dict[str, str]:
+    lines = read_text(path).split("\n") if path.exists() else []
+    pairs = (line.partition("#")[0].partition("->") for line in lines)
+    return {
+        variant.strip(): wanted.strip() for variant, arrow, wanted in pairs if arrow
+    }
