@@ -11,7 +11,7 @@ from statistics import median
 
 import psutil
 
-from rlbook.publish.copies import new_course
+from rlbook.publish.export.new import new_course
 from tests.publish.courses import OTHER, Sample, get, previewing, wait_until
 
 JUPYTER_BOOK = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]

@@ -2,7 +2,7 @@
 
 import time
 
-from rlbook.publish.source.chapter import read_chapter
+from rlbook.publish.source.chapter import read_chapters
 from rlbook.publish.source.course import load_course
 from tests.publish.courses import ROOT
 
@@ -10,8 +10,9 @@ from tests.publish.courses import ROOT
 def measure() -> dict[str, float]:
     """Run one edition's cells. Nothing shows their figures, so none is drawn."""
     start = time.process_time()
-    for path in load_course(ROOT).editions[0].chapters:
+    course = load_course(ROOT)
+    for chapter in read_chapters(course, list(course.editions[0].chapters)):
         names = {"__name__": "__main__"}
-        for cell in read_chapter(path).cells:
+        for cell in chapter.cells:
             exec(cell.source, names)
     return {"simulation_seconds": time.process_time() - start}

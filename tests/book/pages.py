@@ -7,7 +7,7 @@ from tests.publish.courses import ROOT
 
 COURSE = load_course(ROOT)
 LANGUAGES = [edition.code for edition in COURSE.editions]
-CHAPTERS = [f"{e.code}/{path.stem}" for e in COURSE.editions for path in e.chapters]
+CHAPTERS = [f"{e.code}/{listed.name}" for e in COURSE.editions for listed in e.chapters]
 PAGES = ["index", *CHAPTERS, *(f"{code}/search" for code in LANGUAGES)]
 
 

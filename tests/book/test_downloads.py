@@ -59,7 +59,7 @@ def test_every_notebook_runs_outside_the_checkout_and_matches_its_page(book, tmp
 def test_a_notebook_says_when_other_code_is_installed(book, tmp_path):
     environment = install_wheel(book, tmp_path / "site")
     (tmp_path / "site/rlbook/course.py").write_text("COURSE_SEED = 1\n")
-    outputs = execute(book / "tr/downloads/sources.ipynb", tmp_path, environment)
+    outputs = execute(book / "tr/downloads/index.ipynb", tmp_path, environment)
     assert "bu kitabı üreten koddan farklı" in outputs[0].text
 
 

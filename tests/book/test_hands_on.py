@@ -11,7 +11,9 @@ from playwright.sync_api import expect
 from rlbook.bandits import EpsilonGreedy, play
 from rlbook.present.language import Language, using
 from rlbook.present.words import text
-from rlbook.publish.source.chapter import read_chapter
+from rlbook.publish.source.chapter import read_chapters
+from rlbook.publish.source.course import Listed
+from tests.book.pages import COURSE
 from tests.publish.courses import ROOT
 
 pytestmark = pytest.mark.book
@@ -60,10 +62,9 @@ def visit(browser, edition):
 
 def computed(edition, chapter):
     """The chapter's variables at the figure, so that the tests follow its settings."""
-    cells = [
-        cell.source
-        for cell in read_chapter(ROOT / f"book/{edition.name}/{chapter}.md").cells
-    ]
+    folder = ROOT / "book" / edition.name
+    (read,) = read_chapters(COURSE, [Listed(folder / f"{chapter}.md", folder)])
+    cells = [cell.source for cell in read.cells]
     (last,) = [n for n, cell in enumerate(cells) if "rlbook.present.hands_on" in cell]
     return run_cell("\n".join(cells[: last + 1]))
 

@@ -75,7 +75,7 @@ def test_the_dark_figure_has_only_dark_colours():
 
 
 def test_pages_and_figures_share_their_colours():
-    css = Path(rlbook.__file__).parent / "publish/theme/assets/base.css"
+    css = Path(rlbook.__file__).parent / "publish/html/theme/assets/base.css"
     for name in (name for name in vars(palette) if name.isupper()):
         if not isinstance(getattr(palette, name), str):
             continue

@@ -2,8 +2,8 @@ import unicodedata
 
 import pytest
 
-from rlbook.present.language import CatalogueError, Language, using
 from rlbook.files.problems import SourceError
+from rlbook.present.language import CatalogueError, Language, using
 from rlbook.present.words import Label
 
 ENTRY = 'msgid "Arm {n}"\nmsgstr "Ödüllü kol {n}"\n'

@@ -8,9 +8,11 @@ import subprocess
 import sys
 import time
 import urllib.request
+import zipfile
 from contextlib import contextmanager
 from pathlib import Path
 
+import yaml
 from bs4 import BeautifulSoup
 
 from rlbook.files.installation import PACKAGE
@@ -85,6 +87,16 @@ Secretcaption.
 OTHER = FRONT + "\n(other)=\n# Other\n\n```{code-cell}\nprint(6 * 7)\n```\n"
 
 
+def cell(source, *tags):
+    options = f":tags: [{', '.join(tags)}]\n" if tags else ""
+    return f"\n```{{code-cell}}\n{options}{source}\n```\n"
+
+
+def keeping(values):
+    source = f"import numpy as np\nfrom rlbook.present import keep\nkeep({values})"
+    return cell(source, "remove-cell")
+
+
 class Sample:
     """A course in a scratch folder."""
 
@@ -112,6 +124,23 @@ class Sample:
                 sample.write(place, (ROOT / place).read_text("utf-8"))
         sample.write("_toc.yml", toc)
         return sample
+
+    @classmethod
+    def of(cls, root, code="tr", **chapters):
+        """A course of one edition. Each chapter's text starts on line 3."""
+        sample = cls.create(root, [code])
+        toc = sample.read("_toc.yml").partition(f"  - file: book/{code}/lesson")[0]
+        for name in ("lesson", "other"):
+            (root / f"book/{code}/{name}.md").unlink()
+        for name, text in chapters.items():
+            sample.write(f"book/{code}/{name}.md", f"# Page {name}\n\n{text}\n")
+            toc += f"  - file: book/{code}/{name}\n"
+        sample.write("_toc.yml", toc)
+        return sample
+
+    def configure(self, **settings):
+        config = yaml.safe_load(self.read("_config.yml")) | settings
+        self.write("_config.yml", yaml.dump(config))
 
     def copy(self, root, built=True):
         skipped = shutil.ignore_patterns("__pycache__", *([] if built else ["_build"]))
@@ -172,6 +201,18 @@ class Sample:
 
     def files(self):
         return files_of(self.html)
+
+    def published(self):
+        """Every file of the book, with those inside its wheel."""
+        files = self.files()
+        (wheel,) = self.html.glob("downloads/*.whl")
+        with zipfile.ZipFile(wheel) as packed:
+            return files | {name: packed.read(name) for name in packed.namelist()}
+
+    def holding(self, word):
+        """The published files that have a word in their name or content."""
+        files = self.published().items()
+        return [name for name, data in files if word.encode() in data + name.encode()]
 
 
 def files_of(folder):

@@ -1,8 +1,8 @@
 import pytest
 
 from rlbook.files.problems import SourceError
-from rlbook.publish.source.check import check_course
-from tests.publish.courses import ROOT, Sample
+from rlbook.publish.check import check_course
+from tests.publish.courses import ROOT, Sample, cell
 
 LESSON = "book/th/lesson.md"
 
@@ -32,6 +32,8 @@ def test_the_editions_of_this_course_match_and_type_no_result():
         ("It ends at", "It ends at 3,5", "3,5 looks like a typed result"),
         ("{{ seed:d }}", "{{ seed:d }}'de", "the suffix 'de may not fit"),
         ("{{ seed:d }}", "**{{ seed:d }}**'de", "the suffix 'de may not fit"),
+        ("The seed is", "> - *It is 2.5*", "2.5 looks like a typed result"),
+        ("The seed is", "It costs $5", "opens or closes no formula"),
         ("The seed is", "## Bare", "needs a label"),
         ("The seed is", "İkramiyeler", "the glossary rejects “ikramiye”; write “ödül”"),
     ],
@@ -60,3 +62,30 @@ def test_a_chapter_in_one_edition_only(tmp_path):
     assert findings(tmp_path) == [
         "book/tr/other.md:1: the th edition has no such chapter"
     ]
+
+
+def test_a_figure_without_a_caption_builds_and_the_check_asks_for_one(tmp_path):
+    course = Sample.create(tmp_path, ["tr"])
+    drawn = cell("import matplotlib.pyplot as plt\nplt.plot([1, 2]);")
+    # Only a run can tell that the second of these shows a figure.
+    later = cell("made = [plt.subplots()[0]]\nplt.close()") + cell("made[0]")
+    course.write("book/tr/other.md", course.read("book/tr/other.md") + drawn + later)
+    places = [course.edit("book/tr/other.md", x, x) for x in ("import mat", "made[0]")]
+    asked = [
+        f"{p}: this cell's figure or table needs a {{caption}} after it" for p in places
+    ]
+    assert findings(tmp_path) == asked[:1]
+    course.build()
+    assert len(course.page("tr/other.html").select(".cell_output img.only-light")) == 2
+    assert findings(tmp_path) == asked
+
+
+def test_a_box_that_swallows_the_next_builds_as_in_stock_and_is_reported(tmp_path):
+    course = Sample.create(tmp_path, ["tr"])
+    place = course.edit(
+        "book/tr/lesson.md", "The total is", "```{note}\nA\n\n```{tip}\nB\n```\nC"
+    )
+    course.build()
+    assert course.page("tr/lesson.html").select_one(".note .tip").text.endswith("B\n")
+    (finding,) = findings(tmp_path)
+    assert finding.startswith(f"{place}: this fence is not closed")

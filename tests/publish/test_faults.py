@@ -2,8 +2,6 @@
 
 import pytest
 
-from tests.publish.courses import FRONT
-
 LESSON = "book/tr/lesson.md"
 PLOT = 'figure(lambda: charts.chart("Step", "Reward", height=1.2)[0])()'
 SETTING = "from rlbook.bandits import EpsilonGreedy; EpsilonGreedy(epsilon=(0,1))"
@@ -48,7 +46,6 @@ SLIPS = {
         "```{solution-end}",
         "not closed",
     ),
-    "no front matter": (FRONT, "", "starts with this front matter"),
     "bad front matter": ("kernelspec: {name: python3}", "a: b: c", "bad YAML"),
     "bad cell option": (":tags: [remove-cell]", ":tags: [remove-cell", "bad YAML"),
     "no alt text": (
@@ -70,7 +67,25 @@ SLIPS = {
     "solution to no exercise": (
         "```{solution-start} ex-double",
         "```{solution-start} ex-triple",
-        "no exercise above has the label ex-triple",
+        "no exercise has the label ex-triple",
+    ),
+    "mistyped tag": (":tags: [remove-cell]", ":tags: [remove-cel]", "[remove-cell]`?"),
+    "mistyped option": (":tags: [remove", ":tag: [remove", "`:tags: [remove-cell]`"),
+    "endless printing": (
+        "from rlbook.course",
+        "while True: print('x' * 99)\nfrom rlbook.course",
+        "past the limit of 100,000 characters",
+    ),
+    "huge output": (
+        "from rlbook.course",
+        "display({'text/html': 'x' * 26_000_000}, raw=True)\nfrom rlbook.course",
+        "25 MB",
+    ),
+    "missing file in HTML": ("The total is", '<a href="gone.csv">a</a>', "gone.csv"),
+    "another language's cells": (
+        "---\nfile_format: mystnb\nkernelspec: {",
+        "---\nkernelspec: {language: R, ",
+        "only Python",
     ),
     "unknown directive": ("(lesson-more)=", "```{nope}\n```", "Unknown directive"),
 }
@@ -112,8 +127,8 @@ def test_a_slip_gets_one_plain_message(course, old, new, cause):
         (
             "_toc.yml",
             "  - file: book/tr/other",
-            "    sections:\n    - file: book/tr/other",
-            "`sections` is not supported",
+            "    section:\n    - file: book/tr/other",
+            "Unknown keys found",
         ),
     ],
 )
@@ -138,10 +153,21 @@ def test_two_exercises_with_one_label(course):
     assert_fails_once(course, course.edit(LESSON, "double \n", "double\n"), "is taken")
 
 
-def test_a_value_in_an_included_file(course):
-    course.write("book/tr/parts/more.md", "{{ total }}\n")
-    place = course.edit(LESSON, "(lesson-more)=", "```{include} parts/more.md\n```")
-    assert_fails_once(course, place, "not filled in parts/more.md")
+def test_a_warning_is_refused_in_plain_words_with_the_way_to_allow_it(course):
+    warning = "import sys; print('\\x1b[33mCareful\\x1b[0m', file=sys.stderr)"
+    place = course.edit("book/tr/other.md", "print(6 * 7)", warning)
+    assert_fails_once(
+        course, place, "`:tags: [remove-stderr]` or `[show-stderr]`:\nCareful"
+    )
+
+
+@pytest.mark.parametrize("content", ["", "{", "[]", '{"nbformat": 4, "cells": [1]}'])
+def test_a_damaged_notebook(course, content):
+    (course.root / "book/tr/other.md").unlink()
+    course.write("book/tr/other.ipynb", content)
+    assert_fails_once(
+        course, "book/tr/other.ipynb:1", "no notebook that Jupyter can open"
+    )
 
 
 def test_a_slip_in_the_code_that_the_command_itself_loads(course):

@@ -125,7 +125,7 @@ Table({"A": [1]})"""
     assert course.page("tr/other.html").select_one(".cell_output").text.strip() == "hi?"
 
 
-def test_a_notebook_keeps_images_footnotes_and_cells_that_do_more_than_keep(course):
+def test_a_notebook_keeps_images_and_footnotes_and_no_removed_cell(course):
     course.write("book/tr/x.svg", "<svg/>")
     course.edit(
         "book/tr/lesson.md", "The total is", "![Up](x.svg) A[^n]\n\n[^n]: B\n\nThe"
@@ -135,7 +135,7 @@ def test_a_notebook_keeps_images_footnotes_and_cells_that_do_more_than_keep(cour
     notebook = course.files()["tr/downloads/lesson.ipynb"].decode()
     assert "![Up](data:image/svg+xml;base64,PHN2Zy8+) A<sup>1</sup>" in notebook
     assert "<sup>1</sup> B" in notebook
-    assert "z = 5" in notebook
+    assert "z = 5" not in notebook
 
 
 def test_a_bibliography_a_logo_and_an_html_image_do_not_stop_the_build(course):
@@ -178,7 +178,7 @@ def test_the_book_holds_no_by_products(built):
     top = {
         path.name for path in built.html.iterdir() if files_of(path) or path.is_file()
     }
-    assert top == {"index.html", "assets", "downloads", "tr", "th"}
+    assert top == {".rlbook.json", "index.html", "assets", "downloads", "tr", "th"}
     in_edition = {
         name.split("/")[1] for name in built.files() if name.startswith("tr/")
     }

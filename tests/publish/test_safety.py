@@ -1,6 +1,7 @@
 """Kills, full disks, damaged caches and rival builds lose nothing."""
 
 import errno
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,7 +10,6 @@ from pathlib import Path
 import psutil
 import pytest
 
-from rlbook.publish.output import replacing
 from tests.publish.courses import differing, wait_until
 
 ENDLESS = "import os\nopen('../../pid', 'w').write(str(os.getpid()))\nwhile True: pass"
@@ -63,13 +63,20 @@ def test_a_build_killed_while_writing_pages(course):
     assert "In all it is" in course.page("tr/lesson.html").text
 
 
-def test_a_book_caught_between_the_two_renames_is_put_back(tmp_path):
-    retired = tmp_path / ".html-work" / "retired"
-    retired.mkdir(parents=True)
-    (retired / "index.html").write_text("good")
-    with pytest.raises(RuntimeError), replacing(tmp_path / "html"):
-        raise RuntimeError
-    assert (tmp_path / "html" / "index.html").read_text() == "good"
+def test_a_file_that_cannot_be_replaced_leaves_the_whole_old_book(course, monkeypatch):
+    before = course.files()
+    course.edit("book/tr/lesson.md", "-1234.5", "-7")
+    move = shutil.move
+
+    def held_open(source, target):
+        if Path(source) == course.html / "tr/lesson.html":
+            raise PermissionError("another program has it open")
+        return move(source, target)
+
+    monkeypatch.setattr(shutil, "move", held_open)
+    with pytest.raises(PermissionError):
+        course.build()
+    assert course.files() == before
 
 
 @pytest.mark.parametrize("suffix", [".partial", ".woff", ".svg", ".ipynb"])
@@ -113,11 +120,32 @@ def test_two_builds_at_once(built, tmp_path):
     assert differing(course.files(), built.files()) == []
 
 
-@pytest.mark.parametrize(
-    ("folder", "cause"), [("out", "no earlier book"), ("docs", "holds sources")]
-)
-def test_a_build_folder_with_other_work_in_it_is_refused(course, folder, cause):
-    course.write(f"{folder}/html/mine.txt", "mine")
-    done = course.run("build", "--build-folder", str(course.root / folder))
-    assert (done.returncode, cause in done.stderr) == (1, True)
-    assert course.read(f"{folder}/html/mine.txt") == "mine"
+def test_a_build_folder_among_the_sources_is_refused(course):
+    done = course.run("build", "--build-folder", str(course.root / "docs"))
+    assert (done.returncode, "holds sources" in done.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("has_record", [True, False])
+def test_a_build_deletes_its_own_old_files_and_no_others(course, has_record):
+    mine = [".git/HEAD", "CNAME", "tr/handout.html", "th/downloads/sheet.pdf"]
+    mine = [*(f"html/{name}" for name in mine), "changes.txt"]
+    for place in mine:
+        course.write(f"_build/{place}", "mine")
+    if not has_record:
+        (course.html / ".rlbook.json").unlink()
+    course.build(languages=("tr",), solutions=False)
+    assert [course.read(f"_build/{place}") for place in mine] == ["mine"] * len(mine)
+    assert [n for n in course.files() if n.startswith("th/")] == [
+        "th/downloads/sheet.pdf"
+    ]
+    assert course.holding("tab-secret") == []
+
+
+def test_a_build_writes_over_no_file_of_anyone_else(course):
+    course.write("_build/html/tr/new.html", "mine")
+    course.write("book/tr/new.md", "# New\n")
+    course.edit("_toc.yml", "tr/other\n", "tr/other\n  - file: book/tr/new\n")
+    before = course.files()
+    with pytest.raises(FileExistsError, match="which no build wrote"):
+        course.build()
+    assert course.files() == before

@@ -1,6 +1,7 @@
 """Turn a matplotlib figure into the same bytes on every build."""
 
 import io
+import math
 import re
 import warnings
 from collections.abc import Iterator, Sequence
@@ -95,7 +96,11 @@ class LocalMinorTicks(ticker.LogFormatter):
 
 
 def _places(values: Sequence[float]) -> int:
-    return max((len(f"{v:.10f}".rstrip("0").split(".")[1]) for v in values), default=0)
+    """Enough for ten digits of the largest, however small that is."""
+    largest = max(map(abs, values), default=0) or 1
+    most = 10 + max(0, -math.floor(math.log10(largest)))
+    shown = (f"{value:.{most}f}".rstrip("0") for value in values)
+    return max((len(digits.split(".")[1]) for digits in shown), default=0)
 
 
 def localise_ticks(figure: Figure) -> None:

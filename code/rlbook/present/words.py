@@ -72,4 +72,9 @@ def _(message: str, /, **values: Any) -> Verbatim:
 
 def if_translated(message: str) -> str:
     """A library's own word, which stays in English if the catalogue lacks it."""
-    return _(message) if message in (current().catalogue or ()) else message
+    language = current()
+    return (
+        language.translate(message)
+        if message in (language.catalogue or ())
+        else message
+    )

@@ -60,7 +60,7 @@ def build(root: Path, options: Options, announce: Announce, folder: Path) -> Pat
                 pdf=options.pdf,
                 solutions=solutions,
             )
-            write_assets(staging / "assets", cache)
+            write_assets(staging / "assets", prepared.pages.values(), cache)
             announce("writing the pages")
             written = _write(jobs, writers)
             if written.problems or (written.false_claims and not options.draft):

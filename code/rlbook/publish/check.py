@@ -19,7 +19,7 @@ from rlbook.publish.source.cells import Cell
 from rlbook.publish.source.chapter import Chapter, read_chapters
 from rlbook.publish.source.course import Edition, load_course
 from rlbook.publish.source.drawing import cells_that_draw
-from rlbook.publish.source.tokens import directive_of, walk
+from rlbook.publish.source.tokens import FENCES, directive_of, walk
 from rlbook.publish.source.wording import wording_slips
 
 SHARED_DIRECTIVES = ("caption", "source", "exercise", "solution")
@@ -86,7 +86,10 @@ def _shared_by(line: int, token: Token) -> Iterator[tuple[int, str]]:
 def _markup_slips(tokens: list[tuple[int, Token]]) -> Iterator[tuple[int, str]]:
     before = ""
     for line, token in tokens:
-        yield from ((line + below, cause) for below, cause in slips.in_block(token))
+        found = slips.in_block(
+            token, strict=token.type in FENCES and slips.swallows(token)
+        )
+        yield from ((line + below, cause) for below, cause in found)
         if token.type == "slip":
             yield line, token.content
         if token.type == "heading_open" and before != "myst_target":

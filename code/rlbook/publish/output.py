@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 SOURCE_FOLDERS = ("benchmarks", "book", "code", "docs", "tests")
 RECORD = ".rlbook.json"
-"""In a book's folder: the files that the build wrote, and whether they hold solutions."""
+"""In a book's folder: what the build wrote, and whether that holds solutions."""
 BUILT_LINK = re.compile(
     r'="((?:\.\./)?(?:downloads|figures|_downloads|_images|_static)/[^"?#]+|search-index\.js)'
 )
@@ -70,7 +70,7 @@ def _install(staging: Path, book: Path, work: Path, solutions: bool) -> None:
     for name in changed:
         if name not in old and (book / name).exists():
             raise FileExistsError(
-                f"the book needs the name {book / name}, which no build wrote; move that file"
+                f"move {book / name}, which no build wrote: the book needs its name"
             )
     # If the build is killed from here on, the next one knows every file.
     _write_record(book, work, old | new, solutions or had_solutions)
@@ -125,7 +125,7 @@ def _record(book: Path) -> tuple[set[str], bool]:
 
 
 def _found_by_links(book: Path) -> Iterator[str]:
-    """A book without its record: the pages in our theme, and what they were built with."""
+    """A book without its record: the pages in our theme, and their own files."""
     for page in book.rglob("*.html"):
         html = page.read_text("utf-8", "replace")
         if 'hreflang="x-default"' in html and "assets/base.css" in html:

@@ -17,7 +17,7 @@ from rlbook.publish.run.execution import Executor
 from rlbook.publish.run.runner import Script
 from rlbook.publish.source.cells import Block, Cell
 from rlbook.publish.source.chapter import Chapter, read_chapters
-from rlbook.publish.source.course import Course, Edition, load_course
+from rlbook.publish.source.course import Course, Edition
 from rlbook.publish.source.modules import names_in, parse
 
 
@@ -44,11 +44,8 @@ class Prepared:
         `kind` holds the fields of `Site` that say what kind of book this is.
         """
         course = self.course
-        editions = (course.landing, *load_course(course.root).editions)
-        paths = [listed.path for edition in editions for listed in edition.chapters]
-        private = tuple(
-            p for p in paths if p not in self.pages or self.pages[p].has_secrets
-        )
+        unbuilt = [c.path for edition in course.left_out for c in edition.chapters]
+        private = (*unbuilt, *(p for p, page in self.pages.items() if page.has_secrets))
         site = Site(
             course.root,
             course.config,
@@ -111,6 +108,7 @@ def prepare(
             execution = replace(execution, worded=replace(execution.worded, kept=kept))
         page = make_page(plan.chapter, plan.blocks, plan.script.cells, execution)
         pages[plan.chapter.path] = page
+    pages = {entry.path: pages[entry.path] for entry in entries}
     if problems := [problem for page in pages.values() for problem in page.problems]:
         raise SourceError(*problems)
     return Prepared(course, languages, pages)
@@ -131,7 +129,7 @@ class _Publication:
             chapter, tuple(cells_to_run(chapter, self.blocks)), own_name
         )
         self.for_values = None
-        """The whole chapter, if its published prose shows a value that a solution keeps."""
+        """The whole chapter, if published prose shows what a solution keeps."""
         if self._borrows_a_value():
             everything = tuple(cells_to_run(chapter, list(chapter.blocks)))
             self.for_values = Script(chapter, everything, name)

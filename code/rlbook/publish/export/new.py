@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rlbook.files.installation import PACKAGE, PACKED_COURSE, STAMP, home, package_files
 from rlbook.files.text import files_in
-from rlbook.publish.export.wheel import content_of, shipped
+from rlbook.publish.export.shipping import content_of, shipped
 
 STARTER = Path(__file__).parent / "starter"
 STARTER_FILES = {"gitignore": ".gitignore", "pages.yml": ".github/workflows/pages.yml"}

@@ -1,9 +1,9 @@
 """Each chapter as a notebook that runs wherever the package is installed."""
 
 import ast
+import copy
 import json
 from collections.abc import Iterator
-from itertools import groupby
 from typing import Any
 
 from docutils import nodes
@@ -29,7 +29,8 @@ def carried_imports(page: Page) -> dict[tuple[int, str], str]:
                 for alias in node.names:
                     name = alias.asname or alias.name.partition(".")[0]
                     if name in page.handed_on[cell.line]:
-                        alone = type(node)(**vars(node) | {"names": [alias]})
+                        alone = copy.copy(node)
+                        alone.names = [alias]
                         carried[cell.line, name] = ast.unparse(alone)
     return carried
 
@@ -40,8 +41,9 @@ def obstacle(page: Page) -> Problem | None:
     for line, names in page.handed_on.items():
         if lost := sorted(name for name in names if (line, name) not in carried):
             cause = (
-                f"this page gets no notebook, because shown cells need {', '.join(lost)} "
-                "from this removed cell; tag it hide-cell, or set that in a shown cell"
+                "this page gets no notebook, because shown cells need "
+                f"{', '.join(lost)} from this removed cell; "
+                "tag it hide-cell, or set that in a shown cell"
             )
             return Problem(page.chapter.path, line, cause)
     return None
@@ -98,14 +100,18 @@ def _first_cells(job: Job, page: Page) -> Iterator[dict[str, Any]]:
 
 
 def _cells(blocks: Iterator[str | Cell]) -> Iterator[dict[str, Any]]:
-    for is_text, run in groupby(blocks, lambda block: isinstance(block, str)):
-        if is_text:
-            yield _text_cell("\n\n".join(map(str, run)))
-        for cell in run:
-            if isinstance(cell, Cell) and "skip-execution" in cell.tags:
-                yield _text_cell(f"````python\n{cell.source}\n````")
-            elif isinstance(cell, Cell):
-                yield _code_cell(cell.source, *{"raises-exception"} & set(cell.tags))
+    text: list[str] = []
+    for block in [*blocks, None]:
+        if isinstance(block, str):
+            text.append(block)
+        elif block and "skip-execution" in block.tags:
+            text.append(f"````python\n{block.source}\n````")
+        else:
+            if text:
+                yield _text_cell("\n\n".join(text))
+            if block:
+                yield _code_cell(block.source, *{"raises-exception"} & set(block.tags))
+            text = []
 
 
 def _text_cell(text: str) -> dict[str, Any]:

@@ -104,7 +104,7 @@ class MarkdownWriter:
             return ""
         if "result" not in node:
             html = node.astext()
-            for address, place in node.get("images", {}).items():
+            for address, place in node.attributes.get("images", {}).items():
                 html = html.replace(
                     f'src="{address}"', f'src="{self._image_address(place)}"'
                 )

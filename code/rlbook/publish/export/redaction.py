@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 
 from rlbook.files.problems import CELL_LINES
-from rlbook.files.text import read_text
 from rlbook.publish.fill.page import Page
 from rlbook.publish.source.cells import Block, Cell
 from rlbook.publish.source.modules import names_in, parse
@@ -14,7 +13,7 @@ from rlbook.publish.source.modules import names_in, parse
 
 def published_source(page: Page) -> str:
     """Without what is hidden, a notebook's stored outputs, or idle removed code."""
-    text = read_text(page.chapter.path)
+    text = page.chapter.text
     edits = [(block, "") for block in page.withheld] + list(_trimmed_cells(page))
     edits.sort(key=lambda edit: -edit[0].line)
     if page.chapter.path.suffix != ".ipynb":

@@ -15,27 +15,14 @@ from rlbook.files import installation
 from rlbook.files.catalogue import entries
 from rlbook.files.installation import PACKAGE, STAMP
 from rlbook.files.text import files_in, read_text
-from rlbook.publish.export.answers import student_code
 from rlbook.publish.export.notebook import public_code
 from rlbook.publish.export.redaction import published_source
+from rlbook.publish.export.shipping import content_of, shipped, shipped_code
+from rlbook.publish.export.student_code import student_code
 from rlbook.publish.fill.page import Page
-from rlbook.publish.html.site import THEME
+from rlbook.publish.html.assets import theme_assets
 from rlbook.publish.source.course import Course, parse_yaml
 from rlbook.publish.source.modules import SOURCE_ROOT, Modules, parse
-
-TEXT_SUFFIXES = (".md", ".po", ".py", ".toml", ".yml")
-
-
-def shipped() -> list[str]:
-    """The files of the course as it is shipped."""
-    return read_text(Path(__file__).with_name("shipped.txt")).split("\n")[:-1]
-
-
-def content_of(path: Path) -> bytes:
-    """A file's bytes, the same however an editor saved its text."""
-    return (
-        read_text(path).encode() if path.suffix in TEXT_SUFFIXES else path.read_bytes()
-    )
 
 
 class Wheel:
@@ -43,15 +30,14 @@ class Wheel:
 
     def __init__(self, course: Course, pages: list[Page], solutions: bool) -> None:
         self.course, self.pages, self.solutions = course, pages, solutions
-        self.shipped = shipped()
         own = course.root / "pyproject.toml"
         path = own if own.exists() else installation.home() / "pyproject.toml"
         self.project = tomllib.loads(read_text(path))
-        self.files: dict[str, bytes] = {}
+        self.files = {"pyproject.toml": content_of(path)} if solutions else {}
         code = self._code()
         for file, text in code.items():
             self._add(file, text.encode())
-        for file in [*self._shipped_code(), *files_in(THEME / "assets", "**/*")]:
+        for file in [*shipped_code(), *theme_assets(pages)]:
             if file.suffix != ".py":
                 self._add(file)
         self._add_catalogues(code)
@@ -105,14 +91,9 @@ class Wheel:
             return
         self.files[place.as_posix()] = content_of(path) if content is None else content
 
-    def _shipped_code(self) -> list[Path]:
-        places = (place for place in self.shipped if place.startswith("code/"))
-        paths = (SOURCE_ROOT / place.removeprefix("code/") for place in places)
-        return list(filter(Path.is_file, paths))
-
     def _code(self) -> dict[Path, str]:
         """The shipped modules, and those that published cells and listings use."""
-        own = {path for path in self._shipped_code() if path.suffix == ".py"}
+        own = {path for path in shipped_code() if path.suffix == ".py"}
         used = {
             self.course.root / m for page in self.pages for m in page.execution.modules
         }
@@ -133,7 +114,7 @@ class Wheel:
 
     def _add_catalogues(self, code: dict[Path, str]) -> None:
         """Any but a full edition's shipped ones lose the entries that nothing uses."""
-        names = {Path(place).name for place in self.shipped}
+        names = {Path(place).name for place in shipped()}
         wanted: set[object] = set()
         for edition in self.course.editions:
             for font in files_in(edition.folder, "fonts/*.[ot]tf"):
@@ -158,11 +139,9 @@ class Wheel:
 
     def _add_course(self, shown: set[Path]) -> None:
         root, settings = self.course.root, self.course.settings
-        places = [p for p in self.shipped if not p.startswith(("book/", "code/"))]
+        places = [p for p in shipped() if not p.startswith(("book/", "code/"))]
         places += settings.get("bibtex_bibfiles", [])
         paths = {*shown, *(root / place for place in places)}
-        for folder in settings.get("html_static_path", []):
-            paths |= set(files_in(root / folder, "**/*"))
         extensions = self.course.config.get("sphinx", {}).get("local_extensions") or {}
         for name, folder in extensions.items():
             if not name.startswith("rlbook."):

@@ -29,7 +29,7 @@ HTML_PART = re.compile(
     re.S | re.I,
 )
 TEX_COMMENT = re.compile(r"(?<!\\)%.*")
-PERCENTAGE = re.compile(r"[\d}] ?%|(?<!\\)%(?:\d|\{\{)")
+PERCENTAGE = re.compile(r"\d%|(?<!\\)%\d")
 CODE_ROLES = ("code", "eval", "literal")
 
 

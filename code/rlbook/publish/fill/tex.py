@@ -24,7 +24,7 @@ LOOK_BACK = 200
 
 
 def as_maths(shown: str, before: str, after: str, signed: bool) -> str:
-    """The value between `before` and `after`; a `signed` one brings its own operator."""
+    """The value between `before` and `after`; a `signed` one is its own operator."""
     before, after = before[-LOOK_BACK:], after.lstrip()
     if isinstance(shown, Verbatim):
         escaped = re.sub(r"[\\{}$&#^_%~]", lambda m: rf'{{\char"{ord(m[0]):X}}}', shown)

@@ -2,13 +2,19 @@
 
 import io
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
+from urllib.parse import quote
 
 import fontpkg_sarabun
 import matplotlib as mpl
 
+from rlbook.files.text import files_in
+from rlbook.publish.export.shipping import shipped_code
+from rlbook.publish.fill.page import Page
 from rlbook.publish.html.site import THEME
 from rlbook.publish.run.cache import Cache, digest, file_digest
+from rlbook.publish.run.results import FigureResult
 
 MATPLOTLIB_FONTS = Path(mpl.get_data_path()) / "fonts" / "ttf"
 TEXT_STYLES = ("Regular", "Italic", "Bold", "BoldItalic")
@@ -17,9 +23,36 @@ SYMBOLS = [*range(0x370, 0x400), *range(0x2070, 0x20A0), *range(0x2190, 0x2270)]
 SYMBOLS += [*range(0x25A0, 0x25D0), 0x2605, 0x2713, 0x2717]
 
 
-def write_assets(folder: Path, cache: Cache) -> None:
+def theme_assets(pages: Iterable[Page]) -> set[Path]:
+    """The shipped ones, and an instructor's own if the theme or a figure names them."""
+    present, known = set(files_in(THEME / "assets", "**/*")), shipped_code()
+    if present <= known:
+        return present
+    named = [p.read_bytes() for p in known if THEME in p.parents]
+    results = (result for page in pages for result in page.results)
+    named += [f"{r.script}.js".encode() for r in results if isinstance(r, FigureResult)]
+    return (present & known) | named_in(named, present - known)
+
+
+def named_in(texts: list[bytes], files: set[Path]) -> set[Path]:
+    """The files whose names stand in these texts, or in other such files."""
+    found = {
+        file
+        for file in files
+        if any(
+            n.encode() in text for n in {file.name, quote(file.name)} for text in texts
+        )
+    }
+    linking = [file.read_bytes() for file in found if file.suffix in (".css", ".js")]
+    return found | named_in(linking, files - found) if found else found
+
+
+def write_assets(folder: Path, pages: Iterable[Page], cache: Cache) -> None:
     """Write the book's `assets` folder."""
-    shutil.copytree(THEME / "assets", folder, dirs_exist_ok=True)
+    for source in theme_assets(pages):
+        copy = folder / source.relative_to(THEME / "assets")
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, copy)
     fonts = folder / "fonts"
     fonts.mkdir(exist_ok=True)
     for style in TEXT_STYLES:

@@ -15,10 +15,10 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 from rlbook.files.problems import Problem
 from rlbook.present.language import CatalogueError, using
 from rlbook.publish.html import extension, search  # noqa: F401, loaded while cells run
+from rlbook.publish.html.assets import named_in
 from rlbook.publish.html.settings import settings_for
 from rlbook.publish.html.site import Job, Written
 from rlbook.publish.html.state import JOB
-from rlbook.publish.html.templating import DESIGN, REPLACED
 
 LEFTOVERS = (".buildinfo", "objects.inv", "searchindex.js")
 WARNING = re.compile(
@@ -38,14 +38,25 @@ def write_edition(job: Job) -> Written:
     if writing.written.problems:
         # Sphinx warns of a page only when it reads it, so it must forget them all.
         shutil.rmtree(job.scratch, ignore_errors=True)
-    pages = [job.output / f"{name}.html" for name in job.pages]
-    has_design = any(p.exists() and b"/sphinx-design." in p.read_bytes() for p in pages)
-    for path in [*job.output.glob("*"), *job.output.glob("_static/*")]:
-        place = f"{path.parent.name}/{path.name}"
-        is_idle = REPLACED.match(place) or (DESIGN.match(place) and not has_design)
-        if path.name in LEFTOVERS or is_idle:
-            path.unlink()
+    writing.written.files |= _keep_linked_files(job)
     return writing.written
+
+
+def _keep_linked_files(job: Job) -> set[Path]:
+    """Delete what Sphinx wrote and no page needs; give the sources of what is left."""
+    static = job.output / "_static"
+    copied = set(filter(Path.is_file, static.rglob("*")))
+    pages = (job.output / f"{name}.html" for name in job.pages)
+    links = [
+        b" ".join(re.findall(rb"_static/[^\"'<>)]+", page.read_bytes()))
+        for page in pages
+        if page.exists()
+    ]
+    linked = named_in(links, copied)
+    for path in [*copied - linked, *(job.output / name for name in LEFTOVERS)]:
+        path.unlink(missing_ok=True)
+    folders = job.site.settings.get("html_static_path", [])
+    return {job.site.root / f / p.relative_to(static) for f in folders for p in linked}
 
 
 class _Writing:
@@ -98,6 +109,8 @@ class _Writing:
 
     def write(self, message: str) -> None:
         """Sphinx writes each warning here in one piece."""
+        if "unknown directive or role name" in message:
+            return  # myst-parser says so too, and with the line
         if found := WARNING.match(strip_escape_sequences(message)):
             path = Path(found["path"]) if found["path"] else self.path
             if not path.exists():  # Sphinx takes a bare path for a page's name

@@ -24,7 +24,11 @@ def _checked(directive: Any) -> type:
                 )
             label = self.options.get("label")
             if label in getattr(self.env, "sphinx_exercise_registry", {}):
-                raise self.error(f"the label {label} is taken; give this one its own")
+                document = self.state.document
+                written = document["nb_renderer"].renderer.reading.directive
+                cause = f"the label {label} is taken; give this one its own"
+                line = self.lineno + written.line_of("label:")
+                return [document.reporter.error(cause, line=line)]
             made = super().run()
             for node in made:
                 node["place"] = "{}:{}".format(*self.get_source_info())

@@ -33,11 +33,11 @@ class LinkedFiles(SphinxTransform):
         for node in self.document.findall(nodes.Element):
             if isinstance(node, nodes.image) and not urlsplit(node["uri"]).scheme:
                 node["uri"] = unquote(node["uri"])
-            elif isinstance(node, nodes.raw) and node.get("format") == "html":
-                if "result" not in node:
-                    node[:] = [nodes.Text(self._html(node))]
+            is_html = isinstance(node, nodes.raw) and node.get("format") == "html"
+            if is_html and "result" not in node:
+                node[:] = [nodes.Text(self._html(node))]
 
-    def _html(self, node: nodes.raw) -> str:
+    def _html(self, node: nodes.Element) -> str:
         def in_tag(tag: re.Match[str]) -> str:
             return ADDRESS.sub(lambda found: self._address(found, node), tag[0])
 
@@ -48,7 +48,7 @@ class LinkedFiles(SphinxTransform):
                 parts[at] = TAG.sub(in_tag, re.sub("(?s)<!--.*?-->", "", part))
         return for_offline_use("".join(parts))
 
-    def _address(self, found: re.Match[str], node: nodes.raw) -> str:
+    def _address(self, found: re.Match[str], node: nodes.Element) -> str:
         address = urlsplit(unescape(found[2].strip("\"'")))
         name = unquote(address.path)
         if address.scheme or address.netloc or not name:
@@ -61,7 +61,7 @@ class LinkedFiles(SphinxTransform):
             self.env.note_dependency(place)
             stored = self.env.dlfiles.add_file(page, place)
             target = f"{'../' * page.count('/')}_downloads/{quote(str(stored))}"
-            node.setdefault("images", {})[target] = place
+            node.attributes.setdefault("images", {})[target] = place
         else:
             if not BUILT.match(name):
                 logging.getLogger(__name__).warning(

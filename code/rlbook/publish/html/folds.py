@@ -75,7 +75,7 @@ class Folds(SphinxPostTransform):
         elif not asked or isinstance(node, nodes.Inline | nodes.section):
             return None
         elif isinstance(node, nodes.admonition):
-            made = fold("", summary("", "", *node[0].children), *node.children[1:])  # type: ignore[union-attr]
+            made = fold("", summary("", "", *node[0].children), *node.children[1:])
         elif isinstance(node, nodes.Admonition) and not isinstance(
             node[0], nodes.title
         ):

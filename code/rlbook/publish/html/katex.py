@@ -20,7 +20,7 @@ function render(tex, displayMode, definitions) {
     {strict: false, macros, ...options},
   );
   try {
-    for (const source of definitions) set(source, {displayMode: true, globalGroup: true});
+    definitions.forEach((x) => set(x, {displayMode: true, globalGroup: true}));
     return [set(tex, {displayMode}), ""];
   } catch (error) {
     return ["", error.rawMessage || error.message];

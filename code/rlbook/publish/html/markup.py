@@ -37,8 +37,8 @@ class Margin(Sidebar):
     """sphinx-book-theme's note beside the text."""
 
     def run(self) -> Any:
-        (node,) = super().run()
-        node["classes"].append("margin")  # type: ignore[index]
+        (node,) = super().run()  # type: ignore[no-untyped-call]
+        node["classes"].append("margin")
         return [node]
 
 

@@ -60,7 +60,7 @@ class OutputRenderer(NbElementRenderer):  # type: ignore[misc]
     def render_text_latex(self, data: MimeData) -> list[nodes.Element]:
         if ONE_FORMULA.fullmatch(data.string.strip()):
             return list(super().render_text_latex(data))
-        return self._render_markdown_base(data, inline=False)  # text with maths in it
+        return list(self._render_markdown_base(data, inline=False))  # text with maths
 
     def render_text_html(self, data: MimeData) -> list[nodes.Element]:
         html = data.string
@@ -100,6 +100,8 @@ def _pasted(written: str, spec: str) -> str:
 
 class PasteText(PasteRoleAny):  # type: ignore[misc]
     """`{glue:text}`, which takes a format after its key."""
+
+    text: str
 
     def run(self) -> Any:
         self.text, *spec = re.split("(?<!:):(?!:)", self.text, maxsplit=1)

@@ -86,7 +86,7 @@ class Renderer(SphinxNbRenderer):  # type: ignore[misc]
         super().render_myst_role(token)
 
     def render_verdict(self, token: SyntaxTreeNode) -> None:
-        """What is left of a claim: nothing if it holds, and a mark for a draft if not."""
+        """What is left of a claim: nothing if it holds, and a draft's mark if not."""
         if not token.meta["holds"]:
             mark = nodes.strong("", _("false claim"), classes=["false-claim"])
             self.current_node.append(mark)
@@ -156,6 +156,7 @@ class Renderer(SphinxNbRenderer):  # type: ignore[misc]
             body = prose.maths(body, line + found.offset)
         elif found.name == "raw" and "html" in argument:
             body = prose.html(body, line + found.offset, is_raw=True)
+            body = body.strip() or "<!---->"  # it may have been one comment
         elif found.name == "raw":
             left += re.findall(r"\{claim\}", body)
         elif found.name in ("figure", "image"):

@@ -64,13 +64,14 @@ class Caption(SphinxDirective):
             )
             body = _raw(html, name, captioned.index)
             node: nodes.figure = captioned_table("", caption, body, classes=["table"])
-        elif options.get("alt"):
+        else:
+            if not options.setdefault("alt", ""):
+                cause = "a figure's caption needs `:alt:` with its finding"
+                self.state.document.reporter.error(cause, line=self.lineno)
             html = _figure(result, files, options)
             html += files.download("png", result.png, _("Download image (PNG)"))
             body = _raw(html, name, captioned.index)
             node = nodes.figure("", body, caption, classes=["plot"])
-        else:
-            raise self.error("a figure's caption needs `:alt:` with its finding")
         body["is_live"] = not captioned.cell.is_removed
         node["classes"] += self.options.get("class", [])
         node["names"] += dict.fromkeys([label, str(figure.get("name", label)).lower()])
@@ -146,8 +147,9 @@ def _figure(figure: FigureResult, files: _Files, options: dict[str, Any]) -> str
         files.asset("svg", figure.svg) if figure.svg else files.asset("png", figure.png)
     )
     dark = files.asset("dark.svg", figure.dark_svg) if figure.svg else light
+    alt = escape(str(options["alt"]))
     body = "".join(
-        f'<img class="only-{theme}{more}" src="{source}" alt="{escape(str(options["alt"]))}" '
+        f'<img class="only-{theme}{more}" src="{source}" alt="{alt}" '
         f'width="{width}" height="{height}" loading="lazy"{style}>'
         for theme, source in (("light", light), ("dark", dark))
     )

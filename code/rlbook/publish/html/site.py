@@ -33,7 +33,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Outline:
-    """An edition's contents, and the light file, dark file and alt text of its cover."""
+    """An edition's contents; its cover is a light file, a dark one and alt text."""
 
     code: str
     title: str

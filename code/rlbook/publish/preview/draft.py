@@ -59,8 +59,8 @@ class Draft:
         with exclusive(self.root / "_build", self.announce):
             prepared = prepare(course, self.cache, self.announce, fresh=self.pages)
             if not self.code:
-                write_assets(book / "assets", self.cache)
-                self.code = fingerprint(self.root)
+                write_assets(book / "assets", prepared.pages.values(), self.cache)
+            self.code = self.code or fingerprint(self.root)
         self.pages = prepared.pages
         problems: list[Problem] = []
         scratch = self.work / "sphinx"

@@ -195,7 +195,7 @@ class Executor:
 def _toolchain() -> list[object]:
     libraries = {p.name for entry in sys.path for p in Path(entry).glob("*.dist-info")}
     here = Path(__file__).parent
-    own = [*sorted(here.glob("*.py")), here.parent / "source" / "modules.py"]
+    own = [*sorted(here.glob("*.*")), here.parent / "source" / "modules.py"]
     return [sys.version, sorted(libraries), [file_digest(path) for path in own]]
 
 

@@ -7,12 +7,14 @@ import dis
 import pickle
 import zlib
 from collections.abc import Iterator
-from types import CodeType, ModuleType
+from types import CodeType, GeneratorType, ModuleType
 from typing import Any
+
+import numpy as np
 
 from rlbook.publish.run.witness import shared_generators
 
-RANDOM_STATE = "the shared random generator"
+SHARED_STATE = "the shared random generator or print options"
 
 
 class Handover:
@@ -32,7 +34,7 @@ class Handover:
         for index in reversed(range(len(shown))):
             is_last &= shown[index] is None
             if shown[index] is None and not is_last:
-                self.needed[index] = needed | late | {RANDOM_STATE}
+                self.needed[index] = needed | late | {SHARED_STATE}
             for how, name in reversed(uses[index]):
                 needed = needed - {name} if how == "STORE_NAME" else needed | {name}
 
@@ -49,13 +51,20 @@ class Handover:
             self.handed_on[index] = changed
 
     def _state(self, name: str) -> Any:
-        if name == RANDOM_STATE:
-            return shared_generators()
+        if name == SHARED_STATE:
+            return shared_generators(), np.get_printoptions()
         if name not in self.names:
             return None
         value = self.names[name]
+        if isinstance(value, GeneratorType):
+            return id(value), str(getattr(value.gi_frame, "f_locals", None))
         if isinstance(value, ModuleType):
-            return value.__name__
+            members = vars(value).items()
+            return {
+                name: id(member)
+                for name, member in members
+                if name[0] != "_" and not isinstance(member, ModuleType)
+            }
         checksum = _Checksum()
         try:
             pickler = pickle.Pickler(checksum, 5)

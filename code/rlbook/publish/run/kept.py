@@ -34,7 +34,7 @@ def plain(value: Any, clean: Callable[[str], str] = str) -> Any:
                 f"{MOST_KEPT_NUMBERS:,}; keep only what the prose needs"
             )
         case np.ma.MaskedArray():
-            return inner(value.astype(float).filled(np.nan))
+            return inner(np.ma.filled(value.astype(float), np.nan))
         case np.ndarray():
             items = value.tolist()
             return np.array(items if value.dtype.kind in "biuf" else inner(items))

@@ -56,7 +56,7 @@ class Recorder:
         values.listeners.append(self._keep)
         # These read files or draw a random name, and so come before the witness.
         installation.versions()
-        tqdm.get_lock()
+        tqdm.get_lock()  # type: ignore[no-untyped-call]
         warnings.filterwarnings("ignore", "IProgress not found")  # bars are off anyway
         self._take_over_figures(shell)
         shown = [source and shell.transform_cell(source) for source in sources]
@@ -96,9 +96,10 @@ class Recorder:
             raise ImportError  # the usual finder takes it
         return FileFinder.path_hook((_SourceOnly, [".py"]))(folder)
 
-    def _before_cell(self, _: object) -> None:
-        self.cell += 1
-        self.handover.before_cell(self.cell)
+    def _before_cell(self, info: Any) -> None:
+        if info.store_history:  # and so not a cell that %%capture runs inside another
+            self.cell += 1
+            self.handover.before_cell(self.cell)
 
     def _after_cell(self, _: object) -> None:
         self.handover.after_cell(self.cell)

@@ -25,6 +25,7 @@ from rlbook.publish.source.chapter import Chapter
 from rlbook.publish.source.course import Course
 
 KERNEL = "__import__('importlib').import_module('rlbook.publish.run.kernel')"
+RECORDER = "get_ipython().rlbook_recorder"  # where %reset does not reach
 MOST_TEXT = 100_000
 MOST_OUTPUT = 25_000_000
 KERNEL_ENVIRONMENT = {
@@ -84,19 +85,16 @@ class Runner(NotebookClient):
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             orders = Path(scratch, "orders")
             orders.write_bytes(pickle.dumps((self.root, folders, known, shown)))
-            start = f"_recorder = {KERNEL}.Recorder(get_ipython(), {str(orders)!r})"
-            self.nb.cells = [
-                nbformat.v4.new_code_cell(cell.source, metadata={"tags": cell.tags})
-                for cell in [
-                    Cell(1, start),
-                    *script.cells,
-                    Cell(1, "_recorder.report()"),
-                ]
-            ]
+            start = f"{RECORDER} = {KERNEL}.Recorder(get_ipython(), {str(orders)!r})"
+            cells = [Cell(1, start), *script.cells, Cell(1, f"{RECORDER}.report()")]
+            self.nb.cells = [nbformat.v4.new_code_cell(cell.source) for cell in cells]
+            for cell, made in zip(cells, self.nb.cells, strict=True):
+                made.metadata.tags = cell.tags
             self._execute(scratch)
             outputs = []
-            for self.reached, cell in enumerate(self.nb.cells):
-                outputs.append([o for o in cell.outputs if self._shows(o, cell)])
+            for index, made in enumerate(self.nb.cells):
+                self.reached = index
+                outputs.append([o for o in made.outputs if self._shows(o, made)])
             return outputs[1:-1], pickle.loads(orders.read_bytes())
 
     def stop(self) -> None:
@@ -104,7 +102,7 @@ class Runner(NotebookClient):
         with suppress(AttributeError):  # it has not started, or has ended
             self.manager.provisioner.process.kill()  # type: ignore[union-attr]
 
-    def output(self, outs: list[Any], msg: dict[str, Any], *args: Any) -> Any:  # type: ignore[override]
+    def output(self, outs: list[Any], msg: dict[str, Any], *args: Any) -> Any:
         """Take one output, unless the cell has passed a limit."""
         if not outs or self.clear_before_next_output:
             self.text_size = self.size = 0

@@ -1,9 +1,10 @@
 """Show, from its source, that a chapter's results follow from its code alone.
 
-Whatever is not listed here breaks the seal. `witness` confirms the rest as it runs.
+Whatever `pure.toml` does not list breaks the seal. `witness` confirms the rest.
 """
 
 import ast
+import tomllib
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -19,40 +20,8 @@ from rlbook.publish.source.modules import (
     parse,
 )
 
-PURE = """
-    __future__ abc bisect cmath collections contextlib copy csv dataclasses decimal
-    enum fractions functools heapq html io.BytesIO io.StringIO itertools json math
-    numbers operator pprint random.Random re statistics string textwrap types typing
-    unicodedata warnings
-    numpy numpy.lib.stride_tricks numpy.random.Generator numpy.random.PCG64
-    numpy.random.SeedSequence numpy.random.default_rng
-    scipy.linalg scipy.optimize scipy.special scipy.stats
-    cycler matplotlib mpl_toolkits myst_nb.glue
-    gymnasium.Env gymnasium.Space gymnasium.error gymnasium.make gymnasium.register
-    gymnasium.spaces
-    IPython.display.HTML IPython.display.Latex IPython.display.Markdown
-    IPython.display.Math IPython.display.display
-""".split()
-"""Libraries and parts of libraries. The longest match here or in `EXCEPT` decides."""
-EXCEPT = """
-    numpy.ctypeslib numpy.datetime64 numpy.f2py numpy.fromfile numpy.fromregex
-    numpy.genfromtxt numpy.lib numpy.load numpy.loadtxt numpy.memmap numpy.random
-    numpy.testing matplotlib.animation matplotlib.cbook rlbook.files rlbook.publish
-""".split()
-GRANTED = {
-    # The cache's key holds the catalogues, fonts and versions that these reach.
-    "present/language.py": ("babel", "pathlib", "rlbook.files"),
-    "present/numbers.py": ("babel",),
-    "present/images.py": ("fontpkg_sarabun", "pathlib", "xml"),
-    "present/chapters/sources.py": ("rlbook.files.installation",),
-    "progress.py": ("tqdm",),  # a build turns the bar off
-}
-IMPURE_BUILTINS = """
-    __builtins__ __import__ breakpoint compile eval exec globals help id input locals
-    open
-""".split()
-# A pure library holds these too, having imported them.
-BACK_DOORS = {"Path", "datetime", "environ", "os", "subprocess", "sys", "time", "tqdm"}
+LISTS = tomllib.loads(Path(__file__).with_name("pure.toml").read_text("utf-8"))
+PURE, EXCEPT = LISTS["pure"], LISTS["except"]
 
 
 def breach(path: Path, cells: Sequence[Cell], modules: Modules) -> Problem | None:
@@ -70,7 +39,8 @@ def breach(path: Path, cells: Sequence[Cell], modules: Modules) -> Problem | Non
         place = file.relative_to(PACKAGE).as_posix() if PACKAGE in file.parents else ""
         for line, name in _module_needs(tree, modules.package_of(file)):
             if not (
-                name.startswith(GRANTED.get(place, ())) or _is_allowed(name, modules)
+                name.startswith(tuple(LISTS["granted"].get(place, ())))
+                or _is_allowed(name, modules)
             ):
                 return Problem(file, line, f"uses {name.rstrip('.')}")
     return None
@@ -79,7 +49,7 @@ def breach(path: Path, cells: Sequence[Cell], modules: Modules) -> Problem | Non
 def _is_allowed(name: str, modules: Modules) -> bool:
     """A name that ends in a dot is only imported; what is used of it comes later."""
     parts = name.rstrip(".").split(".")
-    if BACK_DOORS & set(parts[1:]):
+    if set(parts[1:]).intersection(LISTS["back_doors"]):
         return False
     if name.endswith(".") and any(pure.startswith(name) for pure in PURE):
         modules.find(parts[0])
@@ -112,7 +82,9 @@ def _needs(
         match node:
             case ast.Constant(value="now" | "today" as day):
                 yield node.lineno, f"the date {day!r}"  # as NumPy reads it
+            case ast.Attribute(attr="__globals__" | "__subclasses__" as name):
+                yield node.lineno, name
             case ast.Name(id="get_ipython"):
                 yield node.lineno, "a % or ! command"
-            case ast.Name(id=name) if name in IMPURE_BUILTINS and name not in aliases:
+            case ast.Name(id=name) if name in LISTS["builtins"] and name not in aliases:
                 yield node.lineno, name

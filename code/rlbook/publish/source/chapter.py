@@ -32,6 +32,7 @@ class Chapter:
     """A chapter as its author wrote it."""
 
     listed: Listed
+    text: str
     front_matter: dict[str, Any]
     myst: MdParserConfig
     blocks: tuple[Block | Cell, ...]
@@ -90,11 +91,14 @@ class _Reader:
         self.defaults: dict[str, Any] = {}
         self.titles: list[Block] = []
         self.removed: list[Block] = []
+        self.problems: list[Problem] = []
 
     def read(self) -> Chapter:
         text = read_text(self.path)
         is_notebook = self.path.suffix == ".ipynb"
         blocks = tuple(self._notebook(text) if is_notebook else self._markdown(text))
+        if self.problems:
+            raise SourceError(*self.problems)
         if not self.titles:
             raise self._error(1, "a chapter needs a `# Title` line")
         lines = enumerate(text.split("\n"), 1)
@@ -102,6 +106,7 @@ class _Reader:
         description = Block(line, str(self.matter.get("description") or ""))
         return Chapter(
             self.listed,
+            text,
             self.matter,
             self.myst,
             blocks,
@@ -197,7 +202,7 @@ class _Reader:
             if token.type in FENCES:
                 if solution and not token.info and token.markup.startswith(solution[1]):
                     raise self._error(solution[0], CUT_SHORT.format(line % CELL_LINES))
-                for _, cause in slips.in_block(token):
+                for _, cause in slips.in_block(token, slips.runs_to_the_end(token)):
                     raise self._error(line, cause)
                 is_solution = found and found.name == "solution"
                 solution = (line, token.markup) if is_solution else None
@@ -213,7 +218,10 @@ class _Reader:
                 removed = "remove-cell" in tags
             elif found and found.name in ("code-cell", "raw-cell"):
                 removed = False
-                yield from self._cell(line, found)
+                try:
+                    yield from self._cell(line, found)
+                except SourceError as error:
+                    self.problems += error.problems
             elif found:
                 yield from cut(first, end, found)
         yield from cut(start, len(lines))

@@ -60,6 +60,7 @@ class Course:
     root: Path
     config: dict[str, Any]
     editions: tuple[Edition, ...]
+    left_out: tuple[Edition, ...] = ()
 
     @property
     def landing(self) -> Edition:
@@ -101,7 +102,8 @@ class Course:
                 self.root / "_toc.yml", "parts", f"there is no {code} edition"
             )
         chosen = tuple(edition for edition in self.editions if edition.code in codes)
-        return replace(self, editions=chosen or self.editions)
+        rest = tuple(edition for edition in self.editions if edition not in chosen)
+        return replace(self, editions=chosen, left_out=rest) if chosen else self
 
 
 def parse_yaml(text: str, path: Path, first_line: int = 1) -> dict[str, Any]:

@@ -52,7 +52,7 @@ class _State(StateInline):
         self.starts.append(self.pos)
         return super().pushPending()
 
-    def push(self, *args: Any) -> Token:  # type: ignore[override]
+    def push(self, *args: Any) -> Token:
         token = super().push(*args)
         self.starts.append(self.pos)
         return token

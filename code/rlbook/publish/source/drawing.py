@@ -44,6 +44,7 @@ def cells_that_draw(chapter: Chapter) -> Iterator[Cell]:
         ]
         is_drawn = any(draws(s) for s in body if s not in functions)
         is_set_aside = {"close", "glue"} & names_in(ast.Module(body, []))
-        if cell.shows_output and not is_set_aside and "skip-execution" not in cell.tags:
-            if is_drawn or any(name.startswith(SHOWN_BY) for name in shown):
-                yield cell
+        is_drawn |= any(name.startswith(SHOWN_BY) for name in shown)
+        is_shown = cell.shows_output and "skip-execution" not in cell.tags
+        if is_drawn and is_shown and not is_set_aside:
+            yield cell

@@ -59,7 +59,8 @@ def imported_uses(
             root: ast.expr = node
             rest = ""
             while isinstance(root, ast.Attribute):
-                root, rest = root.value, f".{root.attr}{rest}"
+                rest = f".{root.attr}{rest}"
+                root = root.value
                 inner.add(root)
             for name in sorted(aliases.get(getattr(root, "id", ""), ())):
                 yield node.lineno, name + rest

@@ -7,6 +7,8 @@ from markdown_it import rules_block
 from markdown_it.rules_block.table import escapedSplit, getLine
 from markdown_it.token import Token
 
+from rlbook.publish.source.tokens import NOT_MYST, directive_of
+
 MARK = re.compile(r"\{\{|\{claim\}")
 """The start of a value or a claim."""
 UNPARSED = {
@@ -16,11 +18,12 @@ UNPARSED = {
     r"\*\*": r"this ** opens or closes no bold text; write asterisks as \*\*",
     r"\\[a-zA-Z]{2}": "this is TeX outside a formula; put it in $…$, or in backticks",
     r"(?:```|:::|~~~) *\{|\{solution": "this block needs a fence on a line of its own",
-    r"^\|? *:?-+:? *\|": "a table needs as many headings as its row of dashes has cells",
+    r"^\|? *:?-+:? *\|": "a table needs as many headings as its dashes have cells",
     r"<!--": "this comment is not closed; end it with -->",
 }
 ANY_UNPARSED = re.compile("|".join(f"({pattern})" for pattern in UNPARSED))
 FENCE_LINE = r"(?m)^ {{0,3}}{}+ *[\w{{]"
+TOP_LEVEL_ONLY = re.compile(r"[`:~]{3} *\{(caption|code-cell|solution|source|\w+-end)")
 PERCENTAGE = re.compile(r"(?m)^ ?(?:[-+−]?\d|\{\{)")
 MISTYPED_SOLUTION = re.compile(r"(?i)(?!\{[\w-]+\}(\s|$))\W*solution")
 
@@ -67,9 +70,8 @@ def _inline_slips(tokens: list[Token]) -> Iterator[tuple[Token, str]]:
                 yield token, "a labelled formula needs a blank line before $$"
 
 
-def in_block(token: Token) -> Iterator[tuple[int, str]]:
-    """The slips of a block's own token, each with its line from 0."""
-    first, end = token.map or (0, 0)
+def in_block(token: Token, strict: bool = False) -> Iterator[tuple[int, str]]:
+    """A block's own slips, by line from 0; if `strict`, any fence left open too."""
     text = token.content
     match token.type:
         case "myst_line_comment" if found := PERCENTAGE.search(text):
@@ -85,15 +87,36 @@ def in_block(token: Token) -> Iterator[tuple[int, str]]:
                 r"this row has more cells than its table; write a bar as \| or \vert",
             )
         case "fence" | "colon_fence":
-            # A fence left open usually ends at the close of the next, swallowing it.
-            swallows = re.search(FENCE_LINE.format(token.markup), text)
-            if swallows or end - first != text.count("\n") + 2:
+            if _is_left_open(token) and (strict or _loses_by_it(token)):
                 cause = (
                     f"this fence is not closed; end it with a line of {token.markup}"
                 )
                 yield 0, f"{cause}, and make it longer than any fence inside it"
             elif MISTYPED_SOLUTION.match(token.info.strip()):
                 yield 0, "write a solution's first line as ```{solution} label"
+
+
+def runs_to_the_end(fence: Token) -> bool:
+    """Whether only the end of the text around it closes a fence."""
+    first, end = fence.map or (0, 0)
+    return end - first != fence.content.count("\n") + 2
+
+
+def swallows(fence: Token) -> bool:
+    """A fence left open usually ends at the close of the next."""
+    return bool(re.search(FENCE_LINE.format(fence.markup), fence.content))
+
+
+def _is_left_open(fence: Token) -> bool:
+    return swallows(fence) or runs_to_the_end(fence)
+
+
+def _loses_by_it(fence: Token) -> bool:
+    """A box may end with the box inside it, as in stock; code may hide no MyST."""
+    found = directive_of(fence)
+    if not found or found.name in NOT_MYST:
+        return swallows(fence) or bool(MARK.search(fence.content))
+    return bool(TOP_LEVEL_ONLY.search(f"{fence.markup}{fence.info}\n{fence.content}"))
 
 
 def table(state: rules_block.StateBlock, start: int, end: int, silent: bool) -> bool:

@@ -103,7 +103,11 @@
     };
     const observer = new ResizeObserver((seen) => seen.forEach(({ target }) => mark(target)));
     for (const box of all(".scroll, pre")) observer.observe(box);
-    document.fonts.addEventListener("loadingdone", () => all(".scroll, pre").forEach(mark));
+    document.fonts.addEventListener("loadingdone", () => {
+      // A formula that cannot break must not widen the whole page.
+      for (const text of all("article p")) if (text.scrollWidth > text.clientWidth + 1) text.classList.add("scroll");
+      all(".scroll, pre").forEach(mark);
+    });
   }
 
   // Back must find the folds as they were, or the old place on the page is lost.

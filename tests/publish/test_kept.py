@@ -1,11 +1,12 @@
-import json
+import pickle
 from dataclasses import dataclass
 
 import numpy as np
 import pytest
 
 from rlbook.present import Label
-from rlbook.present.values import decode, encode
+from rlbook.present.language import Language, using
+from rlbook.publish.run.kept import plain
 from rlbook.stats import Estimate, estimate
 
 
@@ -19,10 +20,11 @@ class Run:
 
 
 def stored(value):
-    return decode(json.loads(json.dumps(encode(value))))
+    with using(Language("tr", {"Arm {n}": {"Kol {n}"}})):
+        return pickle.loads(pickle.dumps(plain(value)))
 
 
-def test_values_survive_the_cache(turkish):
+def test_values_survive_the_cache():
     kept = stored({(0.1, 2): [Run(np.array([1, 2])), Label("Arm {n}", n=2)]})
     run, label = kept[0.1, 2]
     assert (run.rewards.tolist(), run.total, label) == ([1, 2], 3, "Kol 2")
@@ -32,6 +34,6 @@ def test_values_survive_the_cache(turkish):
 
 def test_what_cannot_be_kept_is_refused():
     with pytest.raises(ValueError, match="past the limit"):
-        encode(np.zeros(10_001))
+        plain(np.zeros(10_001))
     with pytest.raises(TypeError, match="set cannot be kept"):
-        encode({1})
+        plain({1})

@@ -1,0 +1,163 @@
+"""The code of a student edition: none that only solutions or removed cells use."""
+
+import ast
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from rlbook.files.text import read_text
+from rlbook.publish.export.notebook import public_code
+from rlbook.publish.fill.listings import defined_name, first_line
+from rlbook.publish.fill.page import Page
+from rlbook.publish.source.cells import Block
+from rlbook.publish.source.modules import (
+    SOURCE_ROOT,
+    Modules,
+    aliases_in,
+    imported_uses,
+    imports,
+    names_in,
+    parse,
+)
+
+Code = list[tuple[Path, list[str]]]
+"""Each chapter's cells, with the folder in which they run."""
+Mention = tuple[Path | None, str]
+"""A name that one file uses of its own; without a file, one that is imported."""
+
+
+@dataclass(eq=False)
+class Statement:
+    """One top-level statement of a module."""
+
+    path: Path
+    node: ast.stmt
+    name: str | None
+    mentions: set[Mention]
+
+
+def student_code(
+    pages: list[Page], shipped: set[Path], ran: set[Path]
+) -> dict[Path, str]:
+    """Each module's text, given the `shipped` ones and those that the cells `ran`."""
+    public: Code = []
+    everything: Code = []
+    answers: set[str] = set()
+    for page in pages:
+        folder, listed = page.chapter.path.parent, _withheld_listings(page)
+        cells = [cell.source for cell in page.chapter.cells]
+        public.append((folder, [*public_code(page), *_as_cells(page.listings)]))
+        everything.append((folder, [*cells, *_as_cells(listed)]))
+        answers |= {part for name in listed for part in name.split(".")[-2:]}
+    private = _files(everything) - _files(public)
+    roots = (shipped | ran) - private
+    files = _files(public, roots) | private
+    statements = [statement for path in files for statement in _statements(path)]
+
+    # What the shipped packages offer is for students too, unless a solution lists it.
+    packages = (parse(read_text(p)) for p in files if p.stem == "__init__")
+    offered = {name for tree in packages for name in aliases_in(tree)} - answers
+    suspects = _reached(statements, _mentions(everything))
+    suspects -= {s for s in suspects if s.path in shipped and s.name in offered}
+    others = [s.mentions for s in statements if s not in suspects]
+    secret = suspects - _reached(statements, _mentions(public).union(*others))
+
+    gone = {s.name for s in secret} - {s.name for s in statements if s not in secret}
+    edited = {path: _without(secret, gone, path) for path in files}
+    return {p: edited.get(p) or read_text(p) for p in _files(public, roots, edited)}
+
+
+def _withheld_listings(page: Page) -> list[str]:
+    blocks = (b for b in page.withheld if isinstance(b, Block) and b.kind == "source")
+    return [
+        name for b in blocks if b.directive for name in b.directive.argument.split()
+    ]
+
+
+def _as_cells(listings: Iterable[str]) -> list[str]:
+    return [f"import {name}; {name}" for name in listings]
+
+
+def _files(
+    code: Code, roots: Iterable[Path] = (), edited: dict[Path, str] | None = None
+) -> set[Path]:
+    """The files that the cells and the `roots` import, and those themselves."""
+    by_folder = {SOURCE_ROOT: Modules(SOURCE_ROOT, edited)}
+    for folder, sources in code:
+        by_folder.setdefault(folder, Modules(folder, edited)).follow(sources)
+    for path in roots:
+        by_folder[SOURCE_ROOT].add(path)
+    return {path for modules in by_folder.values() for path in modules.files}
+
+
+def _statements(path: Path) -> list[Statement]:
+    modules = Modules(SOURCE_ROOT if SOURCE_ROOT in path.parents else path.parent)
+    tree = parse(read_text(path))
+    aliases = _own_aliases(tree, modules.package_of(path), modules)
+    return [
+        Statement(path, node, defined_name(node), _mentioned(node, path, aliases))
+        for node in tree.body
+        if not isinstance(node, ast.Import | ast.ImportFrom)
+    ]
+
+
+def _mentions(code: Code) -> set[Mention]:
+    found: set[Mention] = set()
+    for folder, sources in code:
+        tree = ast.Module([s for source in sources for s in parse(source).body], [])
+        found |= _mentioned(tree, folder, _own_aliases(tree, "", Modules(folder)))
+        found |= {(None, name.rpartition(".")[2]) for _, _, name in imports(tree)}
+    return found
+
+
+def _own_aliases(tree: ast.AST, package: str, modules: Modules) -> dict[str, set[str]]:
+    """Those of the course's code, so that NumPy's `solve` is not taken for another."""
+    return {
+        alias: names
+        for alias, names in aliases_in(tree, package).items()
+        if any(modules.find(name.partition(".")[0]) for name in names)
+    }
+
+
+def _mentioned(code: ast.AST, path: Path, aliases: dict[str, set[str]]) -> set[Mention]:
+    imported = (name.split(".") for _, name in imported_uses(code, aliases))
+    home = None if "*" in aliases else path
+    own = {(home, name) for name in names_in(code)}
+    return own | {(None, part) for parts in imported for part in parts}
+
+
+def _reached(statements: list[Statement], mentions: set[Mention]) -> set[Statement]:
+    """The definitions that are mentioned, and all that those mention in turn."""
+    found: set[Statement] = set()
+    while new := {
+        s
+        for s in statements
+        if s not in found and {(s.path, s.name), (None, s.name)} & mentions
+    }:
+        found |= new
+        mentions = mentions.union(*(statement.mentions for statement in new))
+    return found
+
+
+def _without(secret: set[Statement], gone: set[str | None], path: Path) -> str:
+    """A file without the secret definitions, their comments, and imports of them."""
+    source = read_text(path)
+    lines = source.split("\n")
+    cut = {s.node.lineno for s in secret if s.path == path}
+    for node in reversed(parse(source).body):
+        start, new = first_line(node) - 1, []
+        if node.lineno in cut:
+            while start and lines[start - 1].startswith("#"):
+                start -= 1
+        elif isinstance(node, ast.ImportFrom) and gone & {n.name for n in node.names}:
+            if left := [name for name in node.names if name.name not in gone]:
+                new = [ast.unparse(ast.ImportFrom(node.module, left, node.level))]
+        elif defined_name(node) == "__all__":
+            constants = (n for n in ast.walk(node) if isinstance(n, ast.Constant))
+            if not gone & set(names := [str(n.value) for n in constants]):
+                continue
+            new = [f"__all__ = {[name for name in names if name not in gone]}"]
+        else:
+            continue
+        lines[start : node.end_lineno] = new
+    return "\n".join(lines) or "\n"
