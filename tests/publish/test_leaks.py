@@ -87,7 +87,7 @@ def test_the_wheel_holds_only_what_the_book_has_made_public(course):
         "in.svg",
         "notes/part.md",
     )
-    frame = {"built-from.txt", "_config.yml", "_toc.yml", "book/index.md"}
+    frame = {"built-from.txt", "pyproject.toml", "_config.yml", "_toc.yml", "book/index.md"}
     assert packed() == frame | {f"book/tr/{name}" for name in public}
     assert packed(solutions=False) == {"built-from.txt"}
     assert "Hushword" not in course.read("_build/html/tr/other.html")
