@@ -34,6 +34,7 @@ def test_the_editions_of_this_course_match_and_type_no_result():
         ("{{ seed:d }}", "**{{ seed:d }}**'de", "the suffix 'de may not fit"),
         ("The seed is", "> - *It is 2.5*", "2.5 looks like a typed result"),
         ("The seed is", "It costs $5", "opens or closes no formula"),
+        ("The seed is", "{claim}`total >`", "no Python expression"),
         ("The seed is", "## Bare", "needs a label"),
         ("The seed is", "İkramiyeler", "the glossary rejects “ikramiye”; write “ödül”"),
     ],

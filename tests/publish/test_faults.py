@@ -76,6 +76,16 @@ SLIPS = {
         "while True: print('x' * 99)\nfrom rlbook.course",
         "past the limit of 100,000 characters",
     ),
+    "endless empty output": (
+        "from rlbook.course",
+        "while True: display({'text/plain': ''}, raw=True)\nfrom rlbook.course",
+        "10,000 pieces",
+    ),
+    "bad mystnb setting": (
+        "---\nfile_format",
+        "---\nmystnb: {a: 1}\nfile_format",
+        "mystnb: ",
+    ),
     "huge output": (
         "from rlbook.course",
         "display({'text/html': 'x' * 26_000_000}, raw=True)\nfrom rlbook.course",

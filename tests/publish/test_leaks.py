@@ -87,7 +87,13 @@ def test_the_wheel_holds_only_what_the_book_has_made_public(course):
         "in.svg",
         "notes/part.md",
     )
-    frame = {"built-from.txt", "pyproject.toml", "_config.yml", "_toc.yml", "book/index.md"}
+    frame = {
+        "built-from.txt",
+        "pyproject.toml",
+        "_config.yml",
+        "_toc.yml",
+        "book/index.md",
+    }
     assert packed() == frame | {f"book/tr/{name}" for name in public}
     assert packed(solutions=False) == {"built-from.txt"}
     assert "Hushword" not in course.read("_build/html/tr/other.html")
@@ -230,28 +236,44 @@ def test_a_removed_cell_reaches_no_notebook_and_no_more_of_the_wheel_than_builds
     assert copy.page("tr/a.html").article == course.page("tr/a.html").article
 
 
-@pytest.mark.parametrize(
-    ("unseen", "name"),
-    [
-        ("xs = [2]", "xs"),
-        ("ys.append(2)", "xs"),
-        ("rng.random()", "rng"),
-        ("k = 2", "k"),
-    ],
-)
-def test_the_build_says_why_a_notebook_could_not_match_its_page(tmp_path, unseen, name):
-    start = "import numpy as np\nrng = np.random.default_rng(0)\n"
-    start += "xs = ys = [1]\nk = 1\nf = lambda: k"
-    text = (
-        cell(start) + cell(unseen, "remove-cell") + cell("print(xs, rng.random(), f())")
+# What a shown cell sets up, what a removed one then does, and what a later one reads.
+UNSEEN = [
+    ("xs = [1]", "xs = [2]", "xs"),
+    ("xs = ys = [1]", "ys.append(2)", "xs"),
+    ("k = 1\ndef f(): return k", "k = 2", "f()"),
+    ("import numpy\nrng = numpy.random.default_rng(0)", "rng.random()", "rng.random()"),
+    ("class A: rate = 1", "A.rate = 2", "A.rate"),
+    ("f = (lambda xs: lambda: xs.pop())([1, 2])", "f()", "f()"),
+    ("from helper import draw", "draw()", "draw()"),
+    ("import gymnasium as g", "g.register('A-v0', 'a:A')", "g.spec('A-v0').id"),
+]
+
+
+def test_the_build_says_why_a_notebook_could_not_match_its_page(tmp_path):
+    chapters = {
+        f"c{n}": cell(start) + cell(unseen, "remove-cell") + cell(f"print({read})")
+        for n, (start, unseen, read) in enumerate(UNSEEN)
+    }
+    course = Sample.of(tmp_path, **chapters)
+    course.write(
+        "book/tr/helper.py",
+        "import random\nR = random.Random(1)\ndraw = lambda: R.random()",
     )
-    course = Sample.of(tmp_path, a=text)
     course.build()
-    place = course.edit("book/tr/a.md", unseen, unseen)
-    said = f"{place}: this page gets no notebook, because shown cells need {name} from"
-    assert any(line.startswith(said) for line in course.said)
-    assert not course.page("tr/a.html").select('a[href$=".ipynb"]')
-    assert "tr/downloads/a.ipynb" not in course.files()
+    for name, (start, _, _) in zip(chapters, UNSEEN, strict=True):
+        line = 10 + start.count("\n")
+        said = f"book/tr/{name}.md:{line}: this page gets no notebook, because"
+        assert any(line.startswith(said) for line in course.said), start
+        assert not course.page(f"tr/{name}.html").select('a[href$=".ipynb"]')
+    assert not [name for name in course.files() if name.endswith(".ipynb")]
+
+
+def test_only_the_shown_part_of_an_included_file_is_published(tmp_path):
+    course = Sample.of(tmp_path, a="```{literalinclude} a.txt\n:end-before: END\n```")
+    course.write("book/tr/a.txt", "Shown\nEND\nHushword\n")
+    course.build()
+    assert "Shown" in course.page("tr/a.html").text
+    assert course.holding("Hushword") == []
 
 
 def test_a_student_page_and_its_notebook_agree_and_keep_a_solutions_value(tmp_path):
@@ -267,11 +289,11 @@ def test_a_student_page_and_its_notebook_agree_and_keep_a_solutions_value(tmp_pa
 
 def test_a_wheel_holds_only_the_code_that_its_edition_uses(tmp_path):
     shown = cell(
-        "from rlbook.mine import given\nimport helper\nprint(given(), helper.X)"
+        "from rlbook.mine import A, given\nimport helper\nprint(given(), helper.X)"
     )
     answer = cell(
         "from rlbook import mine\nfrom rlbook.present import Table\n"
-        "Table({'Hushlabel': [mine.solve()]})"
+        "Table({'Hushlabel': [mine.solve(), mine.A().key(), mine.p]})"
     )
     listed = "\n```{source} rlbook.key.whole\n```\n"
     course = Sample.of(
@@ -279,6 +301,9 @@ def test_a_wheel_holds_only_the_code_that_its_edition_uses(tmp_path):
     ).with_own_code()
     for place, text in {
         "code/rlbook/mine.py": "def given():\n    return 1\n\n"
+        "class A:\n    def key(self):\n        return len('Hushkey')\n\n"
+        "p, q = 1, 'Hushpair'\n"
+        "if __name__ == '__main__':\n    solve()\n"
         "def _part():\n    return len('Hushpart')\n\n"
         "# Hushnote\ndef solve():\n    return _part()\n",
         "code/rlbook/key.py": "def whole():\n    return 'Hushwhole'\n",
@@ -293,7 +318,7 @@ def test_a_wheel_holds_only_the_code_that_its_edition_uses(tmp_path):
         'msgid "Private"\nmsgstr "Özel"\n',
     }.items():
         course.write(place, text)
-    words = ["Hushlabel", "Hushpart", "Hushnote", "Hushwhole"]
+    words = ["Hushlabel", "Hushpart", "Hushnote", "Hushwhole", "Hushkey", "Hushpair"]
     assert course.run("build").returncode == 0
     assert [word for word in [*words, "Private"] if course.holding(word)] == words
     assert "tr/_static/paper.svg" in course.files()

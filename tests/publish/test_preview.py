@@ -1,6 +1,7 @@
 """The preview, as a browser sees it."""
 
 import json
+import time
 import urllib.error
 import urllib.request
 
@@ -11,6 +12,7 @@ from rlbook.publish.preview.draft import Draft
 from rlbook.publish.preview.watcher import PATIENCE_SECONDS
 from tests.publish.courses import (
     Sample,
+    cell,
     differing,
     files_of,
     get,
@@ -94,3 +96,16 @@ def test_a_patched_draft_equals_a_new_one(course, tmp_path):
     assert draft("new").refresh(set()) == []
     books = [files_of(tmp_path / name / "book") for name in ("patched", "new")]
     assert differing(*books) == []
+
+
+def test_a_cell_that_writes_a_new_file_each_time_sets_off_only_one_more_draft(tmp_path):
+    writes = "import time\nopen(f'{time.time_ns()}.log', 'w').close()\ntime.sleep(0.3)"
+    course = Sample.of(tmp_path, a=cell(writes))
+    with previewing(course) as (address, _):
+
+        def draft():
+            return json.loads(get(f"{address}_preview/state"))["draft"]
+
+        wait_until(lambda: draft() == 2)
+        time.sleep(PATIENCE_SECONDS + 1)  # a third would have written by now
+        assert len(list(tmp_path.glob("book/tr/*.log"))) == draft() == 2

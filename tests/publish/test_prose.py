@@ -11,7 +11,7 @@ from tests.publish.courses import Sample, keeping
 
 VALUES = keeping(
     "x=0.5, n=170, xs=np.array([1.0, 2.5]), gap=np.array([1, np.nan]), none=[],"
-    "name='<b>*a*</b>', big=10**30, huge=10**400"
+    "by={'a': np.nan, 'b': 1}, name='<b>*a*</b>', big=10**30, huge=10**400"
 )
 SHOWN = [
     ("{{x}} {{ xs[1:].sum() * 2:.2f }} {{ x:.0% }}", "0,5 5,00 %50"),
@@ -34,6 +34,11 @@ SHOWN = [
     ("% TODO {{ old }}\n{{ x }}", "0,5"),
     ("a <!-- {claim}`x < 0`\n42 --> `<!--b-->`", "a <!--b-->"),
     ("a\n{claim}`x > 0`\nb", "a b"),
+    ("- [x] {{ x }}{claim}`len(gap) == 2`", "0,5"),
+    (
+        "[m](https://a.example/{{ n }}) <https://a.example/?$a>",
+        "m https://a.example/?$a",
+    ),
     (
         "a{claim}`len(none) == 0 and gap[0] == 1 and sum(1 for v in xs if v > 9) == 0`",
         "a",
@@ -51,6 +56,8 @@ FORMULAS = [
         r"$2{{ -n }} + \alpha\,{{ -n }} \le {{ -n }}$",
         r"2(-170) + \alpha\,(-170) \le {-170}",
     ),
+    (r"$\log_2 {{ n }} + |a|{{ -n }}$", r"\log_2 170 + |a|(-170)"),
+    (r"${{ n }}\frac12 \text{a {{ -n }}}$", r"170 \cdot \frac12 \text{a -170}"),
     ("$2{{ n }} = a {{ -n:+d }}$", r"2\cdot 170 = a -170"),
     (
         r"$10^{{1000}} \frac{{a}}{{0.50}} {{\alpha}} {{n}}$",
@@ -79,6 +86,8 @@ REFUSED = [
     ("%{{ n }} olasılıkla", "hides this line"),
     ("$p = 40%$", "hides the rest"),
     ("It costs $5.", "opens or closes no formula"),
+    ("Fiyat 5$ ve 10$ olur.", "these two $ make a formula"),
+    (r"So \[x^2\] is", "and not as"),
     ("From $5 to $6.", "these two $ make a formula"),
     ("So $$x$$ (eq-a)", "blank line before $$"),
     ("A **bold start", "no bold text"),
@@ -108,6 +117,7 @@ FALSE = [
     ("all(v > 2 for v in xs)", "xs = [1.  2.5]"),
     ("max(gap) < 2", "gap holds NaN"),
     ("not any(gap < 0)", "gap holds NaN"),
+    ("max(by, key=by.get) == 'a'", "by holds NaN"),
     ("gap[1] != 0", "gap[1] holds NaN"),
     ("not gap.mean() > 5", "gap holds NaN"),
     ("all(xs[5:] > 100)", "xs[5:] is empty"),

@@ -131,6 +131,10 @@ def test_a_build_deletes_its_own_old_files_and_no_others(course, has_record):
     mine = [*(f"html/{name}" for name in mine), "changes.txt"]
     for place in mine:
         course.write(f"_build/{place}", "mine")
+    kept = course.html / "2025" / "tr" / "lesson.html"
+    shutil.copytree(
+        course.html / "tr", kept.parent, ignore=lambda *_: ["downloads", "figures"]
+    )
     if not has_record:
         (course.html / ".rlbook.json").unlink()
     course.build(languages=("tr",), solutions=False)
@@ -138,6 +142,8 @@ def test_a_build_deletes_its_own_old_files_and_no_others(course, has_record):
     assert [n for n in course.files() if n.startswith("th/")] == [
         "th/downloads/sheet.pdf"
     ]
+    assert kept.exists()
+    shutil.rmtree(course.html / "2025")
     assert course.holding("tab-secret") == []
 
 

@@ -16,6 +16,9 @@ import math, random, gymnasium, numpy as np, matplotlib.pyplot as plt
 from scipy import stats
 from rlbook import bandits
 import helper
+%matplotlib inline
+np.random.seed(1), random.seed(1), np.random.rand(), random.random()
+[id for id in ("now", "later")]
 bandits.summarize(bandits.TESTBED, bandits.Greedy(), steps=3, runs=3)
 gymnasium.make("FrozenLake-v1").reset(seed=1)
 plt.plot([math.pi, random.Random(1).random(), np.random.default_rng(1).random()])
@@ -29,9 +32,8 @@ SEEN_IN_THE_SOURCE = {
     "import numpy as np\nnp.loadtxt": "numpy.loadtxt",
     "from numpy import *": "numpy",
     "import numpy\nget = lambda: getattr(numpy, 'load')": "numpy",
-    "import numpy as np\nnp.random.rand()": "numpy.random.rand",
     "import numpy as np\nnp.array('now', 'M8')": "the date 'now'",
-    "import random\nrandom.random()": "random.random",
+    "import random\nrandom.SystemRandom": "random.SystemRandom",
     "import matplotlib\nmatplotlib.os.getpid()": "matplotlib.os.getpid",
     "def later():\n    import socket": "socket",
     "f = open": "open",
@@ -41,6 +43,9 @@ SEEN_IN_THE_SOURCE = {
     "try:\n    import absent\nexcept ImportError:\n    pass": "absent",
 }
 SEEN_AS_IT_RUNS = {
+    "import numpy as np\nnp.random.rand()\nnp.random.seed(1)": "has no seed",
+    "import random\nrandom.seed(1)\nrandom.seed()": "without a seed",
+    "pwd": "a % or ! command",
     "import numpy as np\nseed = None\nnp.random.default_rng(seed)": "without a seed",
     "from random import Random\nRandom()": "without a seed",
     "import gymnasium\ngymnasium.make('FrozenLake-v1').reset()": "without a seed",

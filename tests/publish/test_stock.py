@@ -121,7 +121,8 @@ a &= \begin{matrix} 1 \\ 2 \end{matrix} \\
 b &= 2
 ```
 """,
-    "images": """![a](<my pic.svg>) ![b](my%20pic.svg) ![c](my pic.svg) ![d](ödül.svg)
+    "images": """![a](<my pic.svg>) ![b](my%20pic.svg) ![c](my pic.svg)
+![d](/book/tr/ödül.svg)
 
 ```{figure} my pic.svg
 A box.
@@ -130,6 +131,7 @@ A box.
 <center><img src="two.svg" alt="e"></center>
 
 <a href="data.csv">data</a> <a href="boxes.md">page</a> {nb-download}`tags.md`
+{doc}`/book/tr/maths` [a](/book/tr/pasted.md)
 """,
 }
 
@@ -288,7 +290,13 @@ def test_images_and_linked_files(stock):
     page = stock.page("tr/images.html")
     assert len(page.select("article img")) == 6
     links = [Path(link["href"]).name for link in page.select("article p a")]
-    assert links == ["data.csv", "boxes.html", "tags.ipynb"]
+    assert links == [
+        "data.csv",
+        "boxes.html",
+        "tags.ipynb",
+        "maths.html",
+        "pasted.html",
+    ]
     assert broken_links(stock, "tr/images.html") == []
 
 

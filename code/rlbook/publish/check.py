@@ -9,7 +9,9 @@ from markdown_it.token import Token
 from rlbook.files.problems import Problem, SourceError
 from rlbook.present.language import Language
 from rlbook.publish.fill.captions import match_captions
+from rlbook.publish.fill.expressions import Scope, parse_expression
 from rlbook.publish.fill.page import cells_to_run, make_page
+from rlbook.publish.fill.prose import Prose
 from rlbook.publish.fill.solutions import withheld
 from rlbook.publish.run.cache import Cache
 from rlbook.publish.run.execution import Executor
@@ -40,7 +42,7 @@ def check_course(root: Path) -> None:
         withheld(chapter, solutions=True)  # it refuses a malformed solution
         tokens, skeletons[chapter.path] = _read(chapter)
         found = [
-            *_markup_slips(tokens),
+            *_markup_slips(chapter, tokens),
             *wording_slips(tokens, chapter.listed.folder),
             *_missing_captions(chapter, last_build),
         ]
@@ -83,18 +85,33 @@ def _shared_by(line: int, token: Token) -> Iterator[tuple[int, str]]:
         yield line + found.line_of(f"{name}:"), f"the label {found.options[name]}"
 
 
-def _markup_slips(tokens: list[tuple[int, Token]]) -> Iterator[tuple[int, str]]:
+class _AnyValues(Scope):
+    """Stands in for a run: any expression is right that is Python."""
+
+    def value(self, expression: str) -> int:
+        parse_expression(expression)
+        return 1
+
+    def fault_in(self, claim: str) -> None:
+        parse_expression(claim)
+
+
+def _markup_slips(
+    chapter: Chapter, tokens: list[tuple[int, Token]]
+) -> Iterator[tuple[int, str]]:
+    prose = Prose(chapter.path, {}, chapter.myst.substitutions)
+    prose.scope = _AnyValues({})
     before = ""
     for line, token in tokens:
         found = slips.in_block(
             token, strict=token.type in FENCES and slips.swallows(token)
         )
         yield from ((line + below, cause) for below, cause in found)
-        if token.type == "slip":
-            yield line, token.content
+        prose.fill_token(token.copy(children=None), line)
         if token.type == "heading_open" and before != "myst_target":
             yield line, "this heading needs a label above it, such as (my-label)="
         before = token.type
+    yield from ((problem.line, problem.cause) for problem in prose.problems)
 
 
 def _missing_captions(

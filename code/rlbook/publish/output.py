@@ -1,22 +1,20 @@
 """Put a new book in the old one's place, and touch nothing that no build wrote."""
 
 import json
-import os
 import re
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import quote, unquote, urljoin
 
 from filelock import FileLock, Timeout
 
 SOURCE_FOLDERS = ("benchmarks", "book", "code", "docs", "tests")
 RECORD = ".rlbook.json"
 """In a book's folder: what the build wrote, and whether that holds solutions."""
-BUILT_LINK = re.compile(
-    r'="((?:\.\./)?(?:downloads|figures|_downloads|_images|_static)/[^"?#]+|search-index\.js)'
-)
+OWN_LINK = re.compile(r'(?:href|src)="([^":?#]+)')
+BUILT = re.compile(r"(^|/)(_?downloads|figures|_images|_static)/|search-index\.js$")
 
 
 def refuse_source_folder(root: Path, book: Path) -> None:
@@ -117,19 +115,28 @@ def _record(book: Path) -> tuple[set[str], bool]:
         record = json.loads((book / RECORD).read_text("utf-8"))
         files, solutions = set(record["files"]), bool(record["solutions"])
     except (OSError, ValueError, KeyError, TypeError):
-        files = set(_found_by_links(book))
+        files = _found_by_links(book)
         solutions = bool(files)
     return {
         n for n in files if ".." not in Path(n).parts and not Path(n).anchor
     }, solutions
 
 
-def _found_by_links(book: Path) -> Iterator[str]:
-    """A book without its record: the pages in our theme, and their own files."""
-    for page in book.rglob("*.html"):
-        html = page.read_text("utf-8", "replace")
-        if 'hreflang="x-default"' in html and "assets/base.css" in html:
-            for link in [page.name, *BUILT_LINK.findall(html)]:
-                path = Path(os.path.normpath(page.parent / unquote(link)))
-                if path.is_relative_to(book):
-                    yield path.relative_to(book).as_posix()
+def _found_by_links(book: Path) -> set[str]:
+    """A book without its record: its pages from the first on, and their own files."""
+    found: set[str] = set()
+    due = ["index.html"]
+    while due:
+        name = due.pop()
+        if name in found or not (book / name).is_file():
+            continue
+        if BUILT.search(name):
+            found.add(name)
+        elif name.endswith(".html"):
+            html = (book / name).read_text("utf-8", "replace")
+            if 'hreflang="x-default"' in html and "assets/base.css" in html:
+                found.add(name)
+                due += [
+                    unquote(urljoin(quote(name), x)) for x in OWN_LINK.findall(html)
+                ]
+    return found

@@ -6,9 +6,13 @@ import re
 from collections.abc import Iterator
 
 from rlbook.files.problems import CELL_LINES
+from rlbook.publish.fill.expressions import FUNCTIONS
 from rlbook.publish.fill.page import Page
 from rlbook.publish.source.cells import Block, Cell
 from rlbook.publish.source.modules import names_in, parse
+
+QUIET_END = re.compile(r";(\s*#.*)*\s*$")
+"""A cell that ends so does not show its last value."""
 
 
 def published_source(page: Page) -> str:
@@ -25,6 +29,8 @@ def published_source(page: Page) -> str:
         # A Markdown cell is read below a blank line, which is its line 0.
         source = "\n" + "".join(cell["source"])
         cell["source"] = _edited(source, own, count * CELL_LINES - 1).removeprefix("\n")
+        if not cell["source"].strip():
+            cell.pop("attachments", None)
         if cell["cell_type"] == "code":
             cell |= {"outputs": [], "execution_count": None}
     return json.dumps(notebook, ensure_ascii=False, indent=1)
@@ -48,6 +54,8 @@ def _trimmed_cells(page: Page) -> Iterator[tuple[Block | Cell, str]]:
     text = " ".join([str(page.chapter.front_matter), *prose])
     marks = re.findall(r"\{\{[^}]+|\{(?:claim|eval\S*)\}(?:`[^`]+|.+)", text)
     words = set(re.findall(r"\w+", " ".join(marks)))
+    if page.chapter.myst.substitutions or "{include}" in text:
+        words |= set(page.execution.worded.kept)  # the text that uses them is elsewhere
     code = [word for cell in page.cells for word in re.findall(r"\w+", cell.source)]
     for cell in page.cells:
         if not cell.is_removed or "get_ipython" in names_in(tree := parse(cell.source)):
@@ -56,7 +64,9 @@ def _trimmed_cells(page: Page) -> Iterator[tuple[Block | Cell, str]]:
         if len(kept) < len(tree.body) or (
             "#" in cell.source and "#" not in ast.unparse(tree)
         ):
-            yield cell, ast.unparse(ast.Module(kept, [])) or "pass"
+            is_quiet = kept[-1:] != tree.body[-1:] or QUIET_END.search(cell.source)
+            ending = ";" if is_quiet and cell.shows_output else ""
+            yield cell, (ast.unparse(ast.Module(kept, [])) or "pass") + ending
 
 
 def _is_idle(statement: ast.stmt, cell: Cell, code: list[str], prose: set[str]) -> bool:
@@ -65,8 +75,10 @@ def _is_idle(statement: ast.stmt, cell: Cell, code: list[str], prose: set[str]) 
     match statement:
         case ast.FunctionDef(name=name, decorator_list=[]) | ast.ClassDef(name=name):
             return code.count(name) == 1 and name not in prose
-        case ast.Assign(targets=[ast.Name(id=name)]):
-            return not calls and code.count(name) == 1 and name not in prose
+        case ast.Assign(targets=[ast.Name(id=name)], value=value):
+            used = {node.id for node in ast.walk(value) if isinstance(node, ast.Name)}
+            can_act = calls and not used <= set(FUNCTIONS) | {"str"}
+            return not can_act and code.count(name) == 1 and name not in prose
         case ast.Expr(ast.Call(ast.Name(id="keep"), keywords=named)):
             return len(calls) == 1 and all(k.arg and k.arg not in prose for k in named)
         case ast.Expr(ast.Call(ast.Name(id="print"))):

@@ -16,9 +16,9 @@ from rlbook.files.catalogue import entries
 from rlbook.files.installation import PACKAGE, STAMP
 from rlbook.files.text import files_in, read_text
 from rlbook.publish.export.notebook import public_code
+from rlbook.publish.export.published_code import published_code
 from rlbook.publish.export.redaction import published_source
 from rlbook.publish.export.shipping import content_of, shipped, shipped_code
-from rlbook.publish.export.student_code import student_code
 from rlbook.publish.fill.page import Page
 from rlbook.publish.html.assets import theme_assets
 from rlbook.publish.source.course import Course, parse_yaml
@@ -98,19 +98,11 @@ class Wheel:
             self.course.root / m for page in self.pages for m in page.execution.modules
         }
         if not self.solutions:
-            return student_code(self.pages, own, used)
-        files = own | used
-        if (
-            set(installation.package_files("**/*.py")) - own
-        ):  # or there is no more to find
-            modules = Modules(SOURCE_ROOT)
-            for page in self.pages:
-                modules.follow(cell.source for cell in page.cells)
-                modules.follow(f"import {name}" for name in page.listings)
-            for path in own:
-                modules.add(path)
-            files |= set(modules.files)
-        return {path: read_text(path) for path in files}
+            return published_code(self.pages, public_code, own, used)
+        has_more = used - own or set(installation.package_files("**/*.py")) - own
+        if has_more or any(page.withheld for page in self.pages):
+            return published_code(self.pages, _all_code, own, used)
+        return {path: read_text(path) for path in own}
 
     def _add_catalogues(self, code: dict[Path, str]) -> None:
         """Any but a full edition's shipped ones lose the entries that nothing uses."""
@@ -175,6 +167,10 @@ class Wheel:
             self._add(
                 toc, yaml.dump(kept, allow_unicode=True, sort_keys=False).encode()
             )
+
+
+def _all_code(page: Page) -> list[str]:
+    return [cell.source for cell in page.cells]
 
 
 def _constants(sources: list[str]) -> Iterator[object]:

@@ -37,13 +37,13 @@ class Scope:
 
     def value(self, expression: str) -> Any:
         """The value of a Python expression over the kept names."""
-        return self._evaluate(_parse(expression))
+        return self._evaluate(parse_expression(expression))
 
     def fault_in(self, claim: str) -> str | None:
         """Why a claim does not hold, with the values that it compared; or None."""
-        operands = self._operands(_parse(claim))
+        operands = self._operands(parse_expression(claim))
         try:
-            verdict = self._evaluate(_Grounding().visit(_parse(claim)))
+            verdict = self._evaluate(_Grounding().visit(parse_expression(claim)))
         except Groundless as error:
             return str(error)
         if not isinstance(verdict, bool | np.bool_):
@@ -91,13 +91,14 @@ class Scope:
 def free_names(expression: str) -> set[str] | None:
     """The names in an expression; None if it is no Python."""
     try:
-        tree = _parse(expression)
+        tree = parse_expression(expression)
     except ExpressionError:
         return None
     return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
-def _parse(expression: str) -> ast.Expression:
+def parse_expression(expression: str) -> ast.Expression:
+    """The tree of a value or claim, which may run over several lines."""
     try:
         return ast.parse(f"({expression}\n)", mode="eval")
     except (SyntaxError, ValueError) as error:
@@ -109,7 +110,7 @@ def _parse(expression: str) -> ast.Expression:
 class _Grounding(ast.NodeTransformer):
     """Passes each value that a claim uses through `_grounded`."""
 
-    def visit(self, node: ast.AST, may_be_empty: bool = False) -> Any:
+    def visit(self, node: ast.AST, is_counted: bool = False) -> Any:
         if not isinstance(node, ast.expr) or isinstance(node, ast.Slice | ast.Starred):
             return self.generic_visit(node)
         if isinstance(getattr(node, "ctx", None), ast.Store):
@@ -121,20 +122,20 @@ class _Grounding(ast.NodeTransformer):
             case ast.Attribute() | ast.Subscript():
                 self._visit_part(node)
             case ast.Call(func=ast.Name(id="len"), args=[counted]):
-                node.args = [self.visit(counted, may_be_empty=True)]
+                node.args = [self.visit(counted, is_counted=True)]
             case ast.Call(func=ast.Name(id="sum"), args=[ast.GeneratorExp() as terms]):
                 is_count = isinstance(terms.elt, ast.Constant)
-                node.args = [self.visit(terms, may_be_empty=is_count)]
+                node.args = [self.visit(terms, is_counted=is_count)]
             case ast.Call(func=ast.Attribute(value=owner) as method):
                 self.generic_visit(
                     called := ast.Call(ast.Constant(0), node.args, node.keywords)
                 )
                 node.args, method.value = called.args, self.visit(owner)
             case ast.Compare(comparators=[ast.List(elts=[]) | ast.Tuple(elts=[])]):
-                node.left = self.visit(node.left, may_be_empty=True)
+                node.left = self.visit(node.left, is_counted=True)
             case _:
                 self.generic_visit(node)
-        about = [node, ast.Constant(written), ast.Constant(may_be_empty)]
+        about = [node, ast.Constant(written), ast.Constant(is_counted)]
         return ast.Call(ast.Name("_grounded", ast.Load()), about, [])
 
     def _visit_part(self, node: ast.Attribute | ast.Subscript) -> None:
@@ -147,12 +148,14 @@ class _Grounding(ast.NodeTransformer):
             node.value = self.visit(node.value)
 
 
-def _grounded(value: Any, written: str, may_be_empty: bool) -> Any:
+def _grounded(value: Any, written: str, is_counted: bool) -> Any:
     if isinstance(value, Iterator):
         value = list(value)
+    if is_counted:  # how many there are does not depend on what they are
+        return value
     is_collection = hasattr(value, "__len__") and not isinstance(value, str | type)
     size = value.size if isinstance(value, np.ndarray) else is_collection and len(value)
-    if is_collection and not size and not may_be_empty:
+    if is_collection and not size:
         raise Groundless(f"{written} is empty")
     if _holds_nan(value):
         raise Groundless(f"{written} holds NaN")
@@ -167,6 +170,8 @@ def _holds_nan(value: Any) -> bool:
             return value.dtype.kind == "f" and bool(np.isnan(value).any())
         case Estimate():
             return _holds_nan([value.mean, value.error])
+        case dict():
+            return _holds_nan(value.values())
         case list() | tuple() | ValuesView():
             return any(map(_holds_nan, value))
     return False

@@ -57,9 +57,10 @@ class Prose:
         for line, token in with_lines(tokens, first_line):
             for below, cause in slips.in_block(token):
                 self.refuse(line + below, cause)
-            self._fill_token(token, line)
+            self.fill_token(token, line)
 
-    def _fill_token(self, token: Token, line: int) -> None:
+    def fill_token(self, token: Token, line: int) -> None:
+        """Fill one token, without its inline children."""
         content, role = token.content, token.meta.get("name")
         match token.type:
             case "slip":
@@ -92,7 +93,7 @@ class Prose:
         for child in token.children or []:  # alt text, of which only `text` counts
             if child.type == "substitution_inline":
                 child.type, child.content = "text", self.show(child.content, line)
-            self._fill_token(child, line)
+            self.fill_token(child, line)
             if child.type in ("text_special", "code_inline", "math_inline"):
                 child.type = "text"
 

@@ -9,7 +9,8 @@ TAKES_ONE_SYMBOL = re.compile(r"([\^_}\]]|\\[a-zA-Z]+)\s*$")
 GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 OPENS_A_PLACE = re.compile(
     rf"\\(?:[cdt]?frac|binom|overset|underset|stackrel)\s*(?:{GROUP}|\w)$"
-    r"|\\(?:begin|text\w*)\{[^{}]*\}$|\\sqrt\[.*\]$|\\\\(?:\[.*\])?$"
+    rf"|\\(?:overset|underset|stackrel){GROUP}{GROUP}$|\\(?:text\w*|mbox)\{{[^{{}}$]*$"
+    r"|\\(?:begin|color|text\w*)\{[^{}]*\}$|\\sqrt\[.*\]$|\\\\(?:\[.*\])?$"
 )
 """What follows these starts afresh, though they end as a factor would."""
 LETTERS = (
@@ -18,6 +19,7 @@ LETTERS = (
 )
 FACTOR = re.compile(
     rf"(?:\\(?i:(?:var)?(?:{LETTERS}))|(?<![\\a-zA-Z])[a-zA-Z]+|[^\W_a-zA-Z]|[)\]}}!'])$"
+    r"|\\r(?:angle|ceil|floor|[vV]ert)$|^(?:[^|]*\|[^|]*\|)+$"
 )
 SPACE = re.compile(r"(?:\s|\\[,;:! ])+$")
 LOOK_BACK = 200
@@ -35,8 +37,8 @@ def as_maths(shown: str, before: str, after: str, signed: bool) -> str:
     multiplies = FACTOR.search(last) and not OPENS_A_PLACE.search(last) and not signed
     if (MINUS in shown or "±" in shown) and (multiplies or after.startswith("^")):
         tex = f"({tex})"
-    elif multiplies and last[-1].isdigit():
+    elif multiplies and re.search(r"(?<![_^])\d$", last):
         tex = rf"\cdot {tex}"  # or 2 times 3 would read as 23
     if TAKES_ONE_SYMBOL.search(before) and not tex.startswith(r"\cdot"):
         return f"{{{tex}}}"  # without braces, γ^30 would be γ³0
-    return rf"{tex} \cdot " if after[:1].isdigit() else tex
+    return rf"{tex} \cdot " if re.match(r"\d|\\[dt]?frac", after) else tex

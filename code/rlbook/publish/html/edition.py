@@ -102,8 +102,11 @@ class _Writing:
             written.problems += problems
             written.false_claims += false_claims
             written.numbers[f"{page.chapter.edition}/{name}"] = numbers
-            for place in app.env.dependencies.get(name, ()):
-                written.files.add(Path(os.path.normpath(job.edition.folder / place)))
+            used = (job.edition.folder / p for p in app.env.dependencies.get(name, ()))
+            # The rest of a file that is shown in part may be private.
+            in_part = app.env.metadata[name].get("rlbook_excerpts", ())
+            whole = {*map(os.path.normpath, used)} - {*map(os.path.normpath, in_part)}
+            written.files |= set(map(Path, whole))
         if job.outline:
             search.write_index(job)
 

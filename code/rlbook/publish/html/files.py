@@ -1,5 +1,6 @@
 """Publish the files that images and HTML name, and none that gives away an answer."""
 
+import os
 import re
 from html import unescape
 from pathlib import Path
@@ -15,6 +16,7 @@ from sphinx.util.docutils import ReferenceRole
 from rlbook.publish.export.notebook import has_notebook
 from rlbook.publish.html.animations import for_offline_use
 from rlbook.publish.html.state import JOB
+from rlbook.publish.source.course import SUFFIXES
 
 TAG = re.compile(r"<[a-z][^<>]*>", re.I)
 ADDRESS = re.compile(
@@ -22,6 +24,18 @@ ADDRESS = re.compile(
 )
 BUILT = re.compile(r"(\.\./)*(assets|downloads|figures|_static)/|.*\.html$")
 """An address in the built book, which names no file of the course."""
+
+
+def in_edition(address: str) -> str:
+    """To stock, `/` is the course's folder; to our Sphinx, it is the edition's."""
+    job = JOB.get()
+    path = job.site.root / address.lstrip("/").partition("#")[0]
+    if not address.startswith("/") or not any(
+        Path(f"{path}{suffix}").is_file() for suffix in ("", *SUFFIXES)
+    ):
+        return address
+    place = Path(os.path.relpath(path, job.edition.folder)).as_posix()
+    return f"/{place}{''.join(address.partition('#')[1:])}"
 
 
 class LinkedFiles(SphinxTransform):
@@ -32,7 +46,9 @@ class LinkedFiles(SphinxTransform):
     def apply(self, **kwargs: Any) -> None:
         for node in self.document.findall(nodes.Element):
             if isinstance(node, nodes.image) and not urlsplit(node["uri"]).scheme:
-                node["uri"] = unquote(node["uri"])
+                node["uri"] = in_edition(unquote(node["uri"]))
+            elif "reftarget" in node:
+                node["reftarget"] = in_edition(node["reftarget"])
             is_html = isinstance(node, nodes.raw) and node.get("format") == "html"
             if is_html and "result" not in node:
                 node[:] = [nodes.Text(self._html(node))]
@@ -50,7 +66,7 @@ class LinkedFiles(SphinxTransform):
 
     def _address(self, found: re.Match[str], node: nodes.Element) -> str:
         address = urlsplit(unescape(found[2].strip("\"'")))
-        name = unquote(address.path)
+        name = in_edition(unquote(address.path))
         if address.scheme or address.netloc or not name:
             return found[0]
         page = self.env.docname

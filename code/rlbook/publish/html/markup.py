@@ -78,6 +78,17 @@ class LabelsAsAnchors(SphinxTransform):
                 section.parent[section.parent.index(section)] = body
 
 
+class ContentsTitle(SphinxTransform):
+    """docutils has no Thai for the title of `{contents}`."""
+
+    default_priority = 300
+
+    def apply(self, **kwargs: Any) -> None:
+        for topic in self.document.findall(nodes.topic):
+            if "contents" in topic["classes"] and topic[0].astext() == "Contents":
+                topic[0] = nodes.title("", _("Contents"))
+
+
 def caption_number(env: BuildEnvironment, page: str, node: nodes.Element) -> str:
     """Such as "Figure 2.3 ", for a numbered node; otherwise nothing."""
     for kind, numbers in env.toc_fignumbers.get(page, {}).items():
@@ -113,9 +124,10 @@ class Writer(HTML5Translator):
 
 
 def register(app: Sphinx) -> None:
-    """Add the directives, the transform and the writer."""
+    """Add the directives, the transforms and the writer."""
     app.add_directive("source", Source)
     app.add_directive("margin", Margin)
     app.add_directive("tableofcontents", TableOfContents)
     app.add_transform(LabelsAsAnchors)
+    app.add_transform(ContentsTitle)
     app.set_translator("html", Writer)

@@ -100,7 +100,8 @@ def _visit_block(writer: HTML5Translator, node: nodes.math_block) -> None:
     tag = "span" if isinstance(node.parent, nodes.TextElement) else "div"
     writer.body.append(writer.starttag(node, tag, CLASS="equation"))
     writer.body.append(f'<{tag} class="scroll">{_html(node, display=True)}</{tag}>')
-    if node.get("number") and r"\tag" not in node.astext():
+    has_own = "amsmath" in node["classes"] and r"\tag" in node.astext()
+    if node.get("number") and not has_own:
         number = get_node_equation_number(writer, node)
         writer.body.append(f'<span class="eqno">({number})</span>')
     writer.body.append(f"</{tag}>\n")

@@ -15,9 +15,12 @@ from myst_parser.mdit_to_docutils.base import token_line
 from rlbook.present.language import CatalogueError
 from rlbook.present.words import _
 from rlbook.publish.fill.prose import Prose
+from rlbook.publish.html.files import in_edition
 from rlbook.publish.source.slips import MARK
 from rlbook.publish.source.tokens import CODE, Directive, directive_of, option_line
 
+EXCERPTING = {"lines", "pyobject", "start-after", "start-at", "start-line"}
+EXCERPTING |= {"end-at", "end-before", "end-line"}
 MYST_OPTIONS = ("caption", "header", "subtitle")
 """Options that their directive parses; any other is plain text."""
 
@@ -100,6 +103,9 @@ class Renderer(SphinxNbRenderer):  # type: ignore[misc]
         self.formula_label = own[1] if own else f"{self.sphinx_env.docname}-{count}"
         super().render_amsmath(token)
 
+    def _handle_relative_docs(self, destination: str) -> Any:
+        return super()._handle_relative_docs(in_edition(destination))
+
     def _random_label(self) -> str:
         return self.formula_label  # the same in every build
 
@@ -118,6 +124,10 @@ class Renderer(SphinxNbRenderer):  # type: ignore[misc]
             return
         self.line = line = token_line(token)
         arguments, content, left = self._fill_parts(found, line, token.content)
+        if name in ("include", "literalinclude") and EXCERPTING & set(found.options):
+            env = self.sphinx_env
+            path = env.relfn2path(in_edition(arguments))[1]
+            env.metadata[env.docname].setdefault("rlbook_excerpts", []).append(path)
         outer, reading = self.reading, Reading(found, line)
         self.reading = reading
         try:
@@ -155,8 +165,8 @@ class Renderer(SphinxNbRenderer):  # type: ignore[misc]
             argument = prose.maths(argument, line)
             body = prose.maths(body, line + found.offset)
         elif found.name == "raw" and "html" in argument:
-            body = prose.html(body, line + found.offset, is_raw=True)
-            body = body.strip() or "<!---->"  # it may have been one comment
+            filled = prose.html(body, line + found.offset, is_raw=True)
+            body = filled.strip() or (body and "<!---->")  # it may be one comment
         elif found.name == "raw":
             left += re.findall(r"\{claim\}", body)
         elif found.name in ("figure", "image"):
@@ -172,4 +182,6 @@ class Renderer(SphinxNbRenderer):  # type: ignore[misc]
     def run_directive(self, name: str, first_line: str, *args: Any, **more: Any) -> Any:
         if name in ("figure", "image"):
             first_line = first_line.strip().replace(" ", "%20")  # or it loses them
+        elif name in ("include", "literalinclude"):
+            first_line = in_edition(first_line.strip())
         return super().run_directive(name, first_line, *args, **more)

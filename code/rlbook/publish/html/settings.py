@@ -20,6 +20,7 @@ REPLACED_EXTENSIONS = (
 ONLY_IF_ASKED = ("sphinx_comments", "sphinx_thebe")  # they reach outside the book
 UNUSED = re.compile(r"comments_config|copybutton_|html_favicon|html_logo|togglebutton_")
 HARMLESS_WARNINGS = (
+    "design.card_legacy",
     "misc.highlighting_failure",  # IPython's !ls is no Python
     "myst.header",
     "myst.strikethrough",

@@ -16,9 +16,9 @@ from rlbook.publish.run.cache import file_digest
 # A save that has waited this long interrupts the draft, as an endless cell needs.
 PATIENCE_SECONDS = 3
 # Only these do: a cell may write any other file, and must not interrupt itself.
-AUTHORED = (".ipynb", ".md", ".po", ".py", ".yml")
+AUTHORED = (".ipynb", ".md", ".po", ".py", "_config.yml", "_toc.yml")
 POLL_SECONDS = 0.02
-UNWATCHED = ("_build", "dist", "docs", "tests", "node_modules")
+UNWATCHED = ("_build", "dist", "node_modules")
 
 
 class Watcher:
@@ -103,9 +103,11 @@ class Watcher:
             else:
                 self.state = (self.state[0] + 1, errors)
                 self.announce("\n".join(errors) or "The preview is up to date.")
-            # A cell that is not sealed may write a new log on every draft.
-            during = {path for path in self.saves.copy() if path.suffix not in AUTHORED}
-            self.drafted |= {path: _content(path) for path in during & echoes}
+            # A cell that is not sealed may write a new log on every draft, so what
+            # is written during a draft sets off one more, and no third.
+            during = {p for p in self.saves.copy() if not p.name.endswith(AUTHORED)}
+            if changed and changed <= echoes:
+                self.drafted |= {path: _content(path) for path in during}
             echoes = during
             changed = self._next_saves(any_save=not worker.process.is_alive())
         worker.stop()
@@ -116,7 +118,7 @@ class Watcher:
         try:
             worker.pipe.send(changed)
             while not worker.pipe.poll(POLL_SECONDS):
-                authored = {p for p in self.saves.copy() if p.suffix in AUTHORED}
+                authored = {p for p in self.saves.copy() if p.name.endswith(AUTHORED)}
                 if not any(map(self._is_news, authored)):
                     unopposed = time.monotonic()
                 if (

@@ -5,24 +5,34 @@ A downloaded notebook has no removed cell, so it must need nothing of theirs.
 
 import dis
 import pickle
+import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from random import Random
 from types import CodeType, GeneratorType, ModuleType
 from typing import Any
 
+import cloudpickle
 import numpy as np
 
 from rlbook.publish.run.witness import shared_generators
 
-SHARED_STATE = "the shared random generator or print options"
+SHARED_STATE = "a generator, setting or environment that a module holds"
 
 
 class Handover:
     """Compares the names that later cells read, before and after a removed cell."""
 
-    def __init__(self, names: dict[str, Any], shown: list[str | None]) -> None:
+    def __init__(
+        self,
+        names: dict[str, Any],
+        shown: list[str | None],
+        modules: Callable[[], list[ModuleType]],
+    ) -> None:
         """`shown` has each cell's Python, or None if the cell is removed."""
         self.names = names
+        self.modules = modules
+        self.text = "\n".join(filter(None, shown))
         self.handed_on: dict[int, set[str]] = {}
         self.needed: dict[int, set[str]] = {}
         self.before: dict[str, Any] = {}
@@ -40,6 +50,8 @@ class Handover:
 
     def before_cell(self, index: int) -> None:
         """Note the values that matter."""
+        for name in self.needed.get(index, ()):
+            self._state(name)  # the first pickling of an object may leave it a cache
         self.before = {name: self._state(name) for name in self.needed.get(index, ())}
 
     def after_cell(self, index: int) -> None:
@@ -52,27 +64,34 @@ class Handover:
 
     def _state(self, name: str) -> Any:
         if name == SHARED_STATE:
-            return shared_generators(), np.get_printoptions()
-        if name not in self.names:
-            return None
-        value = self.names[name]
+            return shared_generators(), np.get_printoptions(), self._elsewhere()
+        value = self.names.get(name)
         if isinstance(value, GeneratorType):
             return id(value), str(getattr(value.gi_frame, "f_locals", None))
         if isinstance(value, ModuleType):
-            members = vars(value).items()
             return {
                 name: id(member)
-                for name, member in members
+                for name, member in vars(value).items()
                 if name[0] != "_" and not isinstance(member, ModuleType)
             }
-        checksum = _Checksum()
-        try:
-            pickler = pickle.Pickler(checksum, 5)
-            pickler.fast = True  # or equal values could differ in what they share
-            pickler.dump(value)
-        except Exception:
-            return id(value), checksum.value  # as far as it could be read
-        return checksum.value, getattr(value, "__code__", None)
+        return name in self.names and _checksum(value)
+
+    def _elsewhere(self) -> list[Any]:
+        """The generators in the course's modules, and the environments in use."""
+        members = (m for module in self.modules() for m in vars(module).values())
+        generators = [m for m in members if isinstance(m, np.random.Generator | Random)]
+        registry = getattr(sys.modules.get("gymnasium"), "registry", ())
+        return [*map(_checksum, generators), *(n for n in registry if n in self.text)]
+
+
+def _checksum(value: Any) -> int | tuple[int, int]:
+    checksum = _Checksum()
+    try:
+        # By value, so that a closure or a class of the cells counts too.
+        cloudpickle.dump(value, checksum, protocol=5)
+    except Exception:
+        return id(value), checksum.value  # as far as it could be read
+    return checksum.value
 
 
 class _Checksum:

@@ -60,9 +60,10 @@ class Recorder:
         warnings.filterwarnings("ignore", "IProgress not found")  # bars are off anyway
         self._take_over_figures(shell)
         shown = [source and shell.transform_cell(source) for source in sources]
-        self.handover = Handover(shell.user_ns, shown)
         fonts = {font for language in self.languages for font in language.fonts}
         self.witness = Witness(shell.user_ns, known | fonts)
+        self.handover = Handover(shell.user_ns, shown, self.witness.own_modules)
+        self.transform = shell.transform_cell
         sys.path_hooks.insert(0, self._find_without_bytecode)
         sys.path_importer_cache.clear()
         shell.events.register("pre_run_cell", self._before_cell)
@@ -100,6 +101,10 @@ class Recorder:
         if info.store_history:  # and so not a cell that %%capture runs inside another
             self.cell += 1
             self.handover.before_cell(self.cell)
+            code = info.raw_cell
+            if "%" not in code and "get_ipython" in self.transform(code):
+                # A cell of one line may be a command without its %.
+                self.witness.breach = self.witness.breach or "uses a % or ! command"
 
     def _after_cell(self, _: object) -> None:
         self.handover.after_cell(self.cell)

@@ -1,6 +1,7 @@
 """Run one chapter's cells in a fresh kernel."""
 
 import logging
+import operator
 import os
 import pickle
 import re
@@ -8,6 +9,7 @@ import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import DEVNULL
 from typing import Any
 
 import nbformat
@@ -27,6 +29,8 @@ from rlbook.publish.source.course import Course
 KERNEL = "__import__('importlib').import_module('rlbook.publish.run.kernel')"
 RECORDER = "get_ipython().rlbook_recorder"  # where %reset does not reach
 MOST_TEXT = 100_000
+MOST_PIECES = 10_000
+LONGEST_MESSAGE = 2_000
 MOST_OUTPUT = 25_000_000
 KERNEL_ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
@@ -110,9 +114,11 @@ class Runner(NotebookClient):
         text = len(msg["content"].get("text", data.get("text/plain", "")))
         self.text_size += text
         self.size += text + len(str(data)) + data.get(RESULT_MIME, {}).get("size", 0)
-        if self.text_size > MOST_TEXT or self.size > MOST_OUTPUT:
+        limits = (MOST_TEXT, MOST_PIECES, MOST_OUTPUT)
+        if any(map(operator.gt, (self.text_size, len(outs), self.size), limits)):
             self.refusal = (
-                f"this cell's output is past the limit of {MOST_TEXT:,} characters, or "
+                f"this cell's output is past the limit of {MOST_TEXT:,} characters, "
+                f"of {MOST_PIECES:,} pieces, or "
                 f"of {MOST_OUTPUT // 10**6} MB with its images; show less of it"
             )
             self.stop()
@@ -131,7 +137,9 @@ class Runner(NotebookClient):
         environment = os.environ | KERNEL_ENVIRONMENT | paths
         folder = self.scripts[0].chapter.path.parent
         try:
-            self.execute(cwd=str(folder), env=environment, cleanup_kc=True)
+            self.execute(
+                cwd=str(folder), env=environment, cleanup_kc=True, stdout=DEVNULL
+            )
         except CellExecutionError:
             pass  # the error is among the outputs
         except CellTimeoutError:
@@ -152,7 +160,7 @@ class Runner(NotebookClient):
         if output.output_type == "error":
             if "raises-exception" not in tags:
                 raise self._exception(output)
-            output.traceback = [f"{output.ename}: {output.evalue}"]
+            output.traceback = [f"{output.ename}: {output.evalue[:MOST_TEXT]}"]
         if "application/vnd.jupyter.widget-view+json" in output.get("data", {}):
             raise self._error("a widget needs a running kernel; show a figure instead")
         if output.get("name") != "stderr":
@@ -191,4 +199,6 @@ class Runner(NotebookClient):
         named = [s for s in self.scripts if f"book/{s.chapter.edition}/" in cause]
         script = (named or self.scripts)[0]
         lines = [1, *(cell.line + offset for cell in script.cells), 1]
-        return SourceError(Problem(script.chapter.path, lines[self.reached], cause))
+        return SourceError(
+            Problem(script.chapter.path, lines[self.reached], cause[:LONGEST_MESSAGE])
+        )

@@ -4,6 +4,7 @@ Whatever `pure.toml` does not list breaks the seal. `witness` confirms the rest.
 """
 
 import ast
+import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -21,12 +22,13 @@ from rlbook.publish.source.modules import (
 )
 
 LISTS = tomllib.loads(Path(__file__).with_name("pure.toml").read_text("utf-8"))
+INLINE_PLOTS = re.compile(r"(?m)^%matplotlib inline *$")  # as they are anyway
 PURE, EXCEPT = LISTS["pure"], LISTS["except"]
 
 
 def breach(path: Path, cells: Sequence[Cell], modules: Modules) -> Problem | None:
     """The first thing that keeps the chapter at `path` from being sealed."""
-    trees = [parse(cell.source) for cell in cells]
+    trees = [parse(INLINE_PLOTS.sub("", cell.source)) for cell in cells]
     whole = ast.Module([s for tree in trees for s in tree.body], [])
     aliases = aliases_in(whole)
     for cell, tree in zip(cells, trees, strict=True):
@@ -78,13 +80,19 @@ def _needs(
     for line, alias, name in imports(tree, package):
         yield line, name.removesuffix(".*") if alias == "*" else f"{name}."
     yield from imported_uses(tree, aliases)
-    for node in ast.walk(tree):
+    nodes = list(ast.walk(tree))
+    stored = (n for n in nodes if isinstance(getattr(n, "ctx", None), ast.Store))
+    own = {*aliases, *(getattr(n, "id", "") for n in stored)}
+    own |= {n.arg for n in nodes if isinstance(n, ast.arg)}
+    texts = {str(n.value) for n in nodes if isinstance(n, ast.Constant)}
+    has_dates = any(re.match(r"[<=]?M8|datetime64", text) for text in texts)
+    for node in nodes:
         match node:
-            case ast.Constant(value="now" | "today" as day):
+            case ast.Constant(value="now" | "today" as day) if has_dates:
                 yield node.lineno, f"the date {day!r}"  # as NumPy reads it
             case ast.Attribute(attr="__globals__" | "__subclasses__" as name):
                 yield node.lineno, name
             case ast.Name(id="get_ipython"):
                 yield node.lineno, "a % or ! command"
-            case ast.Name(id=name) if name in LISTS["builtins"] and name not in aliases:
+            case ast.Name(id=name) if name in LISTS["builtins"] and name not in own:
                 yield node.lineno, name

@@ -8,7 +8,9 @@ import random
 import site
 import sys
 import sysconfig
+from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -33,7 +35,8 @@ class Witness:
         installed = [sysconfig.get_path("stdlib"), site.getusersitepackages()]
         self.libraries = [*installed, *filter(_holds_libraries, site.getsitepackages())]
         self.modules = set(sys.modules)
-        self.generators = shared_generators()
+        self.unseeded = dict(enumerate(shared_generators()))
+        """The first states of the shared generators that no cell has seeded."""
         sys.addaudithook(self._note)
         entropy, seed = np.random.bit_generator.randbits, random.Random.seed  # type: ignore[attr-defined]
 
@@ -51,23 +54,37 @@ class Witness:
         np.random.bit_generator.randbits = note_entropy  # type: ignore[attr-defined]
         random.Random.seed = note_seed  # type: ignore[method-assign, assignment]
 
+        for which, module in enumerate((random, np.random)):
+            module.seed = partial(self._seed_shared, which, module.seed)  # type: ignore[attr-defined]
+
+    def _seed_shared(self, which: int, seed: Any, *args: Any, **named: Any) -> None:
+        if all(given is None for given in (*args[:1], *named.values())):
+            self._note("unseeded", ())
+        elif shared_generators()[which] == self.unseeded.get(which):
+            del self.unseeded[which]
+        seed(*args, **named)
+
     def after_cell(self) -> None:
         """Look at what raises no event."""
-        if shared_generators() != self.generators:
+        states = shared_generators()
+        if any(states[which] != first for which, first in self.unseeded.items()):
             self.breach = self.breach or "draws from a generator that has no seed"
         for path in sorted(self.loaded() - self.known):
             self.breach = self.breach or f"loads {path.name} without an import line"
 
+    def own_modules(self) -> list[ModuleType]:
+        """The modules, other than libraries', that the cells have loaded."""
+        new = (sys.modules[name] for name in sorted(sys.modules.keys() - self.modules))
+        files = {
+            m: str(vars(m).get("__file__")) for m in new if isinstance(m, ModuleType)
+        }
+        return [
+            m for m, f in files.items() if f.endswith(".py") and not self.is_library(f)
+        ]
+
     def loaded(self) -> set[Path]:
-        """The Python files, other than libraries', that the cells have loaded."""
-        new = sys.modules.keys() - self.modules
-        files = [
-            getattr(sys.modules[name], "__dict__", {}).get("__file__") for name in new
-        ]
-        ours = [
-            f for f in map(str, files) if f.endswith(".py") and not self.is_library(f)
-        ]
-        return {Path(file).absolute() for file in ours}
+        """Their files."""
+        return {Path(str(module.__file__)).absolute() for module in self.own_modules()}
 
     def is_library(self, path: str) -> bool:
         """Whether a file is installed, and so known by its library's version."""
@@ -106,7 +123,7 @@ class Witness:
 def shared_generators() -> tuple[Any, ...]:
     """The states of the generators that `random` and `np.random` themselves use."""
     _, keys, *position = np.random.get_state()  # noqa: NPY002
-    return random.getstate(), bytes(keys), position  # type: ignore[arg-type]
+    return random.getstate(), (bytes(keys), position)  # type: ignore[arg-type]
 
 
 def _holds_libraries(folder: str) -> bool:

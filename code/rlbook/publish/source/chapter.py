@@ -9,6 +9,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from myst_nb.core.config import NbParserConfig
 from myst_nb.core.nb_to_tokens import nb_node_to_dict
 from myst_nb.core.read import standard_nb_read
 from myst_parser.config.main import MdParserConfig, merge_file_level
@@ -70,6 +71,8 @@ def read_chapters(course: Course, entries: list[Listed]) -> list[Chapter]:
             chapters.append(_Reader(course, listed).read())
         except SourceError as error:
             problems += error.problems
+        except (RecursionError, LookupError, TypeError, ValueError) as error:
+            problems.append(Problem(listed.path, 1, f"this cannot be read: {error!r}"))
     if problems:
         raise SourceError(*problems)
     return chapters
@@ -78,7 +81,9 @@ def read_chapters(course: Course, entries: list[Listed]) -> list[Chapter]:
 @lru_cache
 def _parser(extensions: frozenset[str], inline: bool = True) -> MarkdownIt:
     parser = create_parser(MdParserConfig(enable_extensions=set(extensions)))
-    return parser if inline else parser.disable(["inline", "linkify", "text_join"])
+    if not inline:
+        parser.core.ruler.enableOnly(["normalize", "block"])
+    return parser
 
 
 class _Reader:
@@ -131,6 +136,11 @@ class _Reader:
             raise self._error(1, "write `kernelspec` and `mystnb` as mappings")
         if not str(kernel.get("language", "python")).lower().startswith("python"):
             raise self._error(1, "only Python cells run; show other code in a fence")
+        try:
+            NbParserConfig().copy(**own)
+        except (TypeError, ValueError) as error:
+            cause = str(error.args[0]).rpartition("() ")[2]
+            raise self._error(1, f"mystnb: {cause}") from None
         self.matter = matter
         self.myst = merge_file_level(self.myst, matter, refuse)
         settings = self.course.settings.items()

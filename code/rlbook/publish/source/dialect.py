@@ -18,7 +18,11 @@ ALWAYS_ON = {"amsmath", "linkify", "substitution"}
 # Stock links every country's domain, and so takes agents.py for Paraguay's.
 BARE_DOMAINS = ["com", "edu", "gov", "io", "net", "org", "th", "tr"]
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]")
-FILE_WITH_SPACES = re.compile(r"[^()<>\"'\n\\]+\.[A-Za-z]\w{1,4}(?=\)| +\")")
+# A file's name with spaces, or an address with values.
+SPACED_ADDRESS = re.compile(
+    r"(?:[^()<>\"'\n\\]+\.[A-Za-z]\w{1,4}|[^\s(){]*(?:\{\{[^{}\n]+\}\}[^\s(){]*)+)"
+    r"(?=\)| +\")"
+)
 
 
 def create_parser(
@@ -82,6 +86,6 @@ def _parse_inline(src: str, md: MarkdownIt, env: Any, tokens: list[Token]) -> An
 
 def _link_destination(src: str, start: int, end: int) -> Any:
     found = helpers.parseLinkDestination(src, start, end)
-    if (name := FILE_WITH_SPACES.match(src, start, end)) and name.end() > found.pos:
+    if (name := SPACED_ADDRESS.match(src, start, end)) and name.end() > found.pos:
         found.ok, found.pos, found.str = True, name.end(), name[0]
     return found

@@ -45,17 +45,22 @@ def in_inline(tokens: list[Token]) -> list[Token]:
 def _inline_slips(tokens: list[Token]) -> Iterator[tuple[Token, str]]:
     escapes = {token.markup for token in tokens if token.type == "text_special"}
     has_loose_tick = any(t.type == "text" and "`" in t.content for t in tokens)
-    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+    neighbours = zip([None, *tokens], tokens, [*tokens[1:], None], strict=False)
+    for earlier, token, following in neighbours:
         text = token.content
         rest = following.content if following and following.type == "text" else ""
         match token.type:
-            case "text":
+            case "text" if not (
+                earlier and earlier.info == "auto" and earlier.nesting > 0
+            ):
                 yield from ((token, cause) for _, cause in unparsed(text))
             case "text_special" if re.fullmatch(r"\\[a-zA-Z]", text):
                 yield from ((token, cause) for _, cause in unparsed(text + rest[:1]))
             case "text_special" if token.markup == r"\(" and r"\)" in escapes:
                 yield token, r"write a formula as $…$, and not as \(…\)"
-            case "text_special" if token.markup == r"\[" and re.search(r"^$|=", rest):
+            case "text_special" if token.markup == r"\[" and re.search(
+                r"^$|[=^_]", rest
+            ):
                 if following and (rest or following.type == "softbreak"):
                     yield token, r"write a formula as $$…$$, and not as \[…\]"
             case "code_inline" if re.search(r".\{claim\}$", text) or (
@@ -64,10 +69,18 @@ def _inline_slips(tokens: list[Token]) -> Iterator[tuple[Token, str]]:
                 yield token, r"a stray ` makes code of a value or claim; write it as \`"
             case "code_inline" if re.match(r"\{solution\S*\} \S+ \S", text):
                 yield token, "a solution needs a fence of three backticks"
-            case "math_inline" if text[-1].isspace() and rest[:1].isdigit():
+            case "math_inline" if _is_two_prices(earlier, text, rest):
                 yield token, r"these two $ make a formula; write a dollar sign as \$"
             case "math_inline_double" if re.match(r" *\([\w:.-]+\)$", rest):
                 yield token, "a labelled formula needs a blank line before $$"
+
+
+def _is_two_prices(earlier: Token | None, between: str, rest: str) -> bool:
+    """As in `$5 or $6`, or `5$ ya da 6$`."""
+    follows_a_digit = earlier is not None and earlier.content[-1:].isdigit()
+    return (between[-1].isspace() and rest[:1].isdigit()) or (
+        follows_a_digit and bool(re.fullmatch(r"['’,]?\w* [^\\]*\d", between))
+    )
 
 
 def in_block(token: Token, strict: bool = False) -> Iterator[tuple[int, str]]:

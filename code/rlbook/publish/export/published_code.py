@@ -1,12 +1,12 @@
-"""The code of a student edition: none that only solutions or removed cells use."""
+"""The code that goes in a wheel: none that only withheld cells and listings use."""
 
 import ast
-from collections.abc import Iterable
+import copy
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from rlbook.files.text import read_text
-from rlbook.publish.export.notebook import public_code
 from rlbook.publish.fill.listings import defined_name, first_line
 from rlbook.publish.fill.page import Page
 from rlbook.publish.source.cells import Block
@@ -20,6 +20,7 @@ from rlbook.publish.source.modules import (
     parse,
 )
 
+PUBLISH = Path(__file__).resolve().parents[1]
 Code = list[tuple[Path, list[str]]]
 """Each chapter's cells, with the folder in which they run."""
 Mention = tuple[Path | None, str]
@@ -28,16 +29,19 @@ Mention = tuple[Path | None, str]
 
 @dataclass(eq=False)
 class Statement:
-    """One top-level statement of a module."""
+    """A top-level statement of a module, or a method, whose name starts with a dot."""
 
     path: Path
     node: ast.stmt
-    name: str | None
+    names: set[str]
     mentions: set[Mention]
 
 
-def student_code(
-    pages: list[Page], shipped: set[Path], ran: set[Path]
+def published_code(
+    pages: list[Page],
+    cells_of: Callable[[Page], list[str]],
+    shipped: set[Path],
+    ran: set[Path],
 ) -> dict[Path, str]:
     """Each module's text, given the `shipped` ones and those that the cells `ran`."""
     public: Code = []
@@ -46,23 +50,38 @@ def student_code(
     for page in pages:
         folder, listed = page.chapter.path.parent, _withheld_listings(page)
         cells = [cell.source for cell in page.chapter.cells]
-        public.append((folder, [*public_code(page), *_as_cells(page.listings)]))
+        public.append((folder, [*cells_of(page), *_as_cells(page.listings)]))
         everything.append((folder, [*cells, *_as_cells(listed)]))
         answers |= {part for name in listed for part in name.split(".")[-2:]}
     private = _files(everything) - _files(public)
     roots = (shipped | ran) - private
     files = _files(public, roots) | private
-    statements = [statement for path in files for statement in _statements(path)]
+    if everything == public:
+        return {path: read_text(path) for path in files}
+    # Shipped code calls an instructor's method only if a shipped class has it too.
+    trees = (parse(read_text(p)) for p in files & shipped if PUBLISH not in p.parents)
+    classes = (c for tree in trees for c in tree.body if isinstance(c, ast.ClassDef))
+    inherited = {f".{defined_name(member)}" for c in classes for member in c.body}
+    methods = {name for _, name in _mentions(everything)} - inherited
+    statements = [s for path in files - shipped for s in _statements(path, methods)]
+    for statement in (s for path in files & shipped for s in _statements(path, set())):
+        statement.mentions = {m for m in statement.mentions if m[1][0] != "."}
+        statements.append(statement)
 
     # What the shipped packages offer is for students too, unless a solution lists it.
     packages = (parse(read_text(p)) for p in files if p.stem == "__init__")
     offered = {name for tree in packages for name in aliases_in(tree)} - answers
     suspects = _reached(statements, _mentions(everything))
-    suspects -= {s for s in suspects if s.path in shipped and s.name in offered}
-    others = [s.mentions for s in statements if s not in suspects]
+    suspects -= {s for s in suspects if s.path in shipped and s.names & offered}
+    others = [
+        s.mentions for s in statements if s not in suspects and not _is_demo(s.node)
+    ]
     secret = suspects - _reached(statements, _mentions(public).union(*others))
 
-    gone = {s.name for s in secret} - {s.name for s in statements if s not in secret}
+    left = {name for s in statements if s not in secret for name in s.names}
+    gone = {name for statement in secret for name in statement.names} - left
+    cut = {(statement.path, name) for statement in secret for name in statement.names}
+    secret |= {s for s in statements if _is_demo(s.node) and s.mentions & cut}
     edited = {path: _without(secret, gone, path) for path in files}
     return {p: edited.get(p) or read_text(p) for p in _files(public, roots, edited)}
 
@@ -90,15 +109,30 @@ def _files(
     return {path for modules in by_folder.values() for path in modules.files}
 
 
-def _statements(path: Path) -> list[Statement]:
+def _statements(path: Path, methods: set[str]) -> Iterator[Statement]:
+    """A file's statements, with these `methods` apart from their classes."""
     modules = Modules(SOURCE_ROOT if SOURCE_ROOT in path.parents else path.parent)
     tree = parse(read_text(path))
     aliases = _own_aliases(tree, modules.package_of(path), modules)
-    return [
-        Statement(path, node, defined_name(node), _mentioned(node, path, aliases))
-        for node in tree.body
-        if not isinstance(node, ast.Import | ast.ImportFrom)
-    ]
+    for node in tree.body:
+        rest = copy.copy(node)
+        if isinstance(rest, ast.ClassDef):
+            apart = {m: f".{defined_name(m)}" for m in rest.body}
+            rest.body = [member for member in apart if apart[member] not in methods]
+            for member in apart.keys() - rest.body:
+                yield Statement(
+                    path, member, {apart[member]}, _mentioned(member, path, aliases)
+                )
+        names = {name} if (name := defined_name(node)) else set()
+        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Tuple):
+            names = names_in(node.targets[0])
+        if not isinstance(node, ast.Import | ast.ImportFrom):
+            yield Statement(path, node, names, _mentioned(rest, path, aliases))
+
+
+def _is_demo(node: ast.stmt) -> bool:
+    """`if __name__ == "__main__":`, which no import runs."""
+    return isinstance(node, ast.If) and "__name__" in names_in(node.test)
 
 
 def _mentions(code: Code) -> set[Mention]:
@@ -122,7 +156,10 @@ def _own_aliases(tree: ast.AST, package: str, modules: Modules) -> dict[str, set
 def _mentioned(code: ast.AST, path: Path, aliases: dict[str, set[str]]) -> set[Mention]:
     imported = (name.split(".") for _, name in imported_uses(code, aliases))
     home = None if "*" in aliases else path
-    own = {(home, name) for name in names_in(code)}
+    own: set[Mention] = {(home, name) for name in names_in(code)}
+    own |= {
+        (None, f".{n.attr}") for n in ast.walk(code) if isinstance(n, ast.Attribute)
+    }
     return own | {(None, part) for parts in imported for part in parts}
 
 
@@ -132,22 +169,28 @@ def _reached(statements: list[Statement], mentions: set[Mention]) -> set[Stateme
     while new := {
         s
         for s in statements
-        if s not in found and {(s.path, s.name), (None, s.name)} & mentions
+        if s not in found
+        and any((home, name) in mentions for home in (s.path, None) for name in s.names)
     }:
         found |= new
         mentions = mentions.union(*(statement.mentions for statement in new))
     return found
 
 
-def _without(secret: set[Statement], gone: set[str | None], path: Path) -> str:
+def _without(secret: set[Statement], gone: set[str], path: Path) -> str:
     """A file without the secret definitions, their comments, and imports of them."""
     source = read_text(path)
     lines = source.split("\n")
     cut = {s.node.lineno for s in secret if s.path == path}
-    for node in reversed(parse(source).body):
+    nodes: list[ast.stmt] = []
+    for node in parse(source).body:
+        is_split = isinstance(node, ast.ClassDef) and node.lineno not in cut
+        nodes += [m for m in node.body if m.lineno in cut] if is_split else [node]  # type: ignore[attr-defined]
+    for node in reversed(nodes):
         start, new = first_line(node) - 1, []
         if node.lineno in cut:
-            while start and lines[start - 1].startswith("#"):
+            new = [" " * node.col_offset + "pass"] * bool(node.col_offset)
+            while start and lines[start - 1].lstrip().startswith("#"):
                 start -= 1
         elif isinstance(node, ast.ImportFrom) and gone & {n.name for n in node.names}:
             if left := [name for name in node.names if name.name not in gone]:
