@@ -70,6 +70,16 @@ def preview(course: Sample) -> float:
         return median(save_and_see() for _ in range(REPEATS))
 
 
+def long_chapter(folder: Path, exercises: int) -> int:
+    """The peak memory of a chapter with six numbered links to each exercise."""
+    parts = (
+        f"```{{exercise}}\n:label: ex-{n}\n$x_{n}$\n```\n\n"
+        + f"See {{numref}}`ex-{n}` and $y^{n}$.\n\n" * 6
+        for n in range(exercises)
+    )
+    return run(Sample.of(folder, long="".join(parts)).command("build"))[1]
+
+
 def measure() -> dict[str, float]:
     """A cold build, a rebuild and the preview, on a new copy of the course."""
     with tempfile.TemporaryDirectory() as scratch:
@@ -78,6 +88,7 @@ def measure() -> dict[str, float]:
         course = Sample(folder / "course")
         new_course(course.root)
         cold, peak = run(course.command("build"))
+        short, long = (long_chapter(folder / f"long-{n}", n) for n in (120, 1200))
         return {
             "unit_seconds": unit,
             "cold_build_units": cold / unit,
@@ -85,4 +96,5 @@ def measure() -> dict[str, float]:
             "prose_rebuild_units": median(rebuild(course) for _ in range(REPEATS))
             / unit,
             "preview_units": preview(course) / unit,
+            "chapter_memory_10x_length": long / short,
         }

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import nbformat
@@ -12,7 +13,7 @@ import pytest
 from pypdf import PdfReader
 
 from tests.book.pages import CHAPTERS, LANGUAGES, soup
-from tests.publish.courses import Sample
+from tests.publish.courses import ROOT, Sample
 
 pytestmark = pytest.mark.book
 
@@ -54,6 +55,14 @@ def test_every_notebook_runs_outside_the_checkout_and_matches_its_page(book, tmp
             assert tables == re.findall(r"<table><thead>.*?</table>", html, re.S), page
             figures = sum("image/png" in data for data in shown)
             assert figures == html.count('<img class="only-light"'), page
+
+
+def test_the_wheel_holds_the_shipped_chapters_whole(book):
+    (wheel,) = book.glob("downloads/*.whl")
+    with zipfile.ZipFile(wheel) as packed:
+        for page in CHAPTERS:
+            source = (ROOT / "book" / f"{page}.md").read_text("utf-8")
+            assert packed.read(f"rlbook/_course/book/{page}.md").decode() == source
 
 
 def test_a_notebook_says_when_other_code_is_installed(book, tmp_path):
