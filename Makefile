@@ -34,9 +34,9 @@ api: $(READY)
 	$(BIN)/pdoc -o _build/api rlbook.bandits rlbook.mdp rlbook.envs rlbook.stats \
 		rlbook.present rlbook.present.charts rlbook.present.figures rlbook.present.words
 
-# Lists what git tracks as the course that a published wheel may hold.
+# For the course's maintainers: every file that git tracks becomes public in the wheel.
 shipped:
-	git ls-files -- . ':!.*' > code/rlbook/publish/export/shipped.txt
+	git -c core.quotepath=off ls-files -- . ':!.*' > code/rlbook/publish/export/shipped.txt
 
 $(READY): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
