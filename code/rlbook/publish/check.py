@@ -120,8 +120,7 @@ def _missing_captions(
     """By what the last build drew, if that still holds; or else by the cells' code."""
     blocks = list(chapter.blocks)
     cells = tuple(cells_to_run(chapter, blocks))
-    name = f"{chapter.edition}/{chapter.listed.name}"
-    if execution := last_build.cached(Script(chapter, cells, name)):
+    if execution := last_build.cached(Script(chapter, cells, chapter.full_name)):
         shown = make_page(chapter, blocks, cells, execution).shown_results()
     else:
         shown = {cell.line: [cell.line] for cell in cells_that_draw(chapter)}

@@ -123,7 +123,7 @@ class _Publication:
         lines = {block.line for block in left_out}
         self.blocks = [block for block in chapter.blocks if block.line not in lines]
         self.trees = [parse(b.source) for b in left_out if isinstance(b, Cell)]
-        name = f"{chapter.edition}/{chapter.listed.name}"
+        name = chapter.full_name
         own_name = f"{name}.without-solutions" if self.trees else name
         self.script = Script(
             chapter, tuple(cells_to_run(chapter, self.blocks)), own_name

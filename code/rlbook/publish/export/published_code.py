@@ -16,6 +16,7 @@ from rlbook.publish.source.modules import (
     aliases_in,
     imported_uses,
     imports,
+    joined,
     names_in,
     parse,
 )
@@ -62,7 +63,8 @@ def published_code(
     trees = (parse(read_text(p)) for p in files & shipped if PUBLISH not in p.parents)
     classes = (c for tree in trees for c in tree.body if isinstance(c, ast.ClassDef))
     inherited = {f".{defined_name(member)}" for c in classes for member in c.body}
-    methods = {name for _, name in _mentions(everything)} - inherited
+    mentioned = _mentions(everything)
+    methods = {name for _, name in mentioned} - inherited
     statements = [s for path in files - shipped for s in _statements(path, methods)]
     for statement in (s for path in files & shipped for s in _statements(path, set())):
         statement.mentions = {m for m in statement.mentions if m[1][0] != "."}
@@ -71,7 +73,7 @@ def published_code(
     # What the shipped packages offer is for students too, unless a solution lists it.
     packages = (parse(read_text(p)) for p in files if p.stem == "__init__")
     offered = {name for tree in packages for name in aliases_in(tree)} - answers
-    suspects = _reached(statements, _mentions(everything))
+    suspects = _reached(statements, mentioned)
     suspects -= {s for s in suspects if s.path in shipped and s.names & offered}
     others = [
         s.mentions for s in statements if s not in suspects and not _is_demo(s.node)
@@ -138,7 +140,7 @@ def _is_demo(node: ast.stmt) -> bool:
 def _mentions(code: Code) -> set[Mention]:
     found: set[Mention] = set()
     for folder, sources in code:
-        tree = ast.Module([s for source in sources for s in parse(source).body], [])
+        tree = joined(map(parse, sources))
         found |= _mentioned(tree, folder, _own_aliases(tree, "", Modules(folder)))
         found |= {(None, name.rpartition(".")[2]) for _, _, name in imports(tree)}
     return found

@@ -41,9 +41,10 @@ class Scope:
 
     def fault_in(self, claim: str) -> str | None:
         """Why a claim does not hold, with the values that it compared; or None."""
-        operands = self._operands(parse_expression(claim))
+        tree = parse_expression(claim)
+        operands = self._operands(tree)  # before _Grounding rewrites the tree
         try:
-            verdict = self._evaluate(_Grounding().visit(parse_expression(claim)))
+            verdict = self._evaluate(_Grounding().visit(tree))
         except Groundless as error:
             return str(error)
         if not isinstance(verdict, bool | np.bool_):
@@ -88,12 +89,12 @@ class Scope:
         return [operand for child in children for operand in self._operands(child)]
 
 
-def free_names(expression: str) -> set[str] | None:
-    """The names in an expression; None if it is no Python."""
+def free_names(expression: str) -> set[str]:
+    """The names in an expression; none if it is no Python."""
     try:
         tree = parse_expression(expression)
     except ExpressionError:
-        return None
+        return set()
     return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 

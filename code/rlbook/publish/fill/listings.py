@@ -2,7 +2,6 @@
 
 import ast
 import textwrap
-from pathlib import Path
 
 from rlbook.files.installation import PACKAGE
 from rlbook.files.text import read_text
@@ -14,13 +13,13 @@ def listing(name: str) -> str:
 
     The file is read and not imported, so a running preview sees each edit.
     """
-    path, node = definition(name)
-    lines = read_text(path).split("\n")
+    source, node = _definition(name)
+    lines = source.split("\n")
     return textwrap.dedent("\n".join(lines[first_line(node) - 1 : node.end_lineno]))
 
 
-def definition(name: str) -> tuple[Path, ast.stmt]:
-    """The file and the statement that define a dotted name."""
+def _definition(name: str) -> tuple[str, ast.stmt]:
+    """The file's text and the statement that define a dotted name."""
     parts = name.split(".")
     for cut in range(len(parts) - 1, 1, -1):
         path = PACKAGE.parent.joinpath(*parts[:cut]).with_suffix(".py")
@@ -33,7 +32,7 @@ def definition(name: str) -> tuple[Path, ast.stmt]:
                     raise LookupError(f"{name} is not defined in its module")
                 body = getattr(node, "body", [])
             assert node is not None
-            return path, node
+            return source, node
     raise LookupError(
         f"no file defines {name}; give its whole name, as in rlbook.stats.estimate"
     )

@@ -17,9 +17,9 @@ from rlbook.present.words import Verbatim, _, text
 from rlbook.publish.fill.expressions import ExpressionError, Scope, free_names
 from rlbook.publish.fill.tex import as_maths
 from rlbook.publish.source import slips
+from rlbook.publish.source.slips import VALUE
 from rlbook.publish.source.tokens import with_lines
 
-VALUE = re.compile(r"\{\{(?!\{)(?P<value>[^{}\n]+)\}\}")
 # For text that the parser leaves whole: HTML, options and front matter.
 VALUE_OR_CLAIM = re.compile(rf"{VALUE.pattern}|\{{claim\}}`(?P<claim>[^`]+)`")
 HTML_PART = re.compile(
@@ -52,9 +52,9 @@ class Prose:
         """Note a fault that stops the build."""
         self.problems.append(Problem(self.path, line, cause))
 
-    def fill(self, tokens: list[Token], first_line: int = 1) -> None:
+    def fill(self, tokens: list[Token]) -> None:
         """Turn values into text and claims into `verdict` tokens, in place."""
-        for line, token in with_lines(tokens, first_line):
+        for line, token in with_lines(tokens, 1):
             for below, cause in slips.in_block(token):
                 self.refuse(line + below, cause)
             self.fill_token(token, line)
@@ -179,7 +179,7 @@ class Prose:
             return "\\" not in written
         return any(
             name in kept or (len(name) > 3 and difflib.get_close_matches(name, kept))
-            for name in names or ()
+            for name in names
         )
 
     def _is_substitution(self, written: str) -> bool:

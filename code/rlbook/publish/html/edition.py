@@ -63,8 +63,7 @@ class _Writing:
     def __init__(self, job: Job) -> None:
         self.job = job
         self.written = Written()
-        self.config = job.site.root / "_config.yml"
-        self.path = self.config
+        self.path = job.site.root / "_config.yml"
         """The file that Sphinx is working on."""
 
     def run(self) -> None:
@@ -101,7 +100,7 @@ class _Writing:
             problems, false_claims, numbers = app.env.metadata[name]["rlbook_found"]
             written.problems += problems
             written.false_claims += false_claims
-            written.numbers[f"{page.chapter.edition}/{name}"] = numbers
+            written.numbers[page.chapter.full_name] = numbers
             used = (job.edition.folder / p for p in app.env.dependencies.get(name, ()))
             # The rest of a file that is shown in part may be private.
             in_part = app.env.metadata[name].get("rlbook_excerpts", ())

@@ -15,6 +15,7 @@ from sphinx.util.docutils import ReferenceRole
 
 from rlbook.publish.export.notebook import has_notebook
 from rlbook.publish.html.animations import for_offline_use
+from rlbook.publish.html.site import home_from
 from rlbook.publish.html.state import JOB
 from rlbook.publish.source.course import SUFFIXES
 
@@ -76,7 +77,7 @@ class LinkedFiles(SphinxTransform):
         elif Path(path).is_file():
             self.env.note_dependency(place)
             stored = self.env.dlfiles.add_file(page, place)
-            target = f"{'../' * page.count('/')}_downloads/{quote(str(stored))}"
+            target = f"{home_from(page)}_downloads/{quote(str(stored))}"
             node.attributes.setdefault("images", {})[target] = place
         else:
             if not BUILT.match(name):
@@ -97,7 +98,7 @@ class NotebookDownload(ReferenceRole):
         if not page or not has_notebook(page):
             cause = f"{self.target} is no chapter with a notebook"
             return [], [self.inliner.reporter.error(cause, line=self.lineno)]
-        address = f"{'../' * here.count('/')}downloads/{quote(name)}.ipynb"
+        address = f"{home_from(here)}downloads/{quote(name)}.ipynb"
         return [nodes.reference("", self.title, refuri=address)], []
 
 

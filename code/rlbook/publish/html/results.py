@@ -13,6 +13,7 @@ from sphinx.util.typing import OptionSpec
 
 from rlbook.present.words import _
 from rlbook.publish.html.folds import folded
+from rlbook.publish.html.site import home_from
 from rlbook.publish.html.state import JOB
 from rlbook.publish.run.cache import digest
 from rlbook.publish.run.results import FigureResult, TableResult
@@ -102,7 +103,7 @@ class _Files:
 
     def __init__(self, name: str, page: str) -> None:
         self.name = re.sub(r"[ #%?\"&]", "-", name)
-        self.home = "../" * page.count("/")
+        self.home = home_from(page)
 
     def save(self, folder: str, suffix: str, content: bytes) -> str:
         address = f"{folder}/{self.name}.{suffix}"

@@ -10,6 +10,7 @@ from babel import Locale
 from rlbook.files.problems import Problem
 from rlbook.present.language import Language
 from rlbook.publish.fill.page import Page
+from rlbook.publish.fill.prose import Prose
 from rlbook.publish.html.katex import plain_text
 from rlbook.publish.run.results import FigureResult
 from rlbook.publish.source.cells import Block
@@ -104,6 +105,11 @@ class Written:
     """The course's files that the pages show, include or link to."""
 
 
+def home_from(page: str) -> str:
+    """What leads from a page's address back to its edition's folder."""
+    return "../" * page.count("/")
+
+
 def outline_of(edition: Edition, pages: dict[str, Page]) -> Outline:
     """The contents of an edition. Any fault in them is reported with its page."""
     entries: dict[str, Entry] = {}
@@ -126,7 +132,7 @@ def outline_of(edition: Edition, pages: dict[str, Page]) -> Outline:
             number += str(counts[listed.parent])
         entries[name] = Entry(
             name,
-            listed.title or _title(page),
+            listed.title or _title(page, prose),
             prose.words(page.chapter.description.text, 1),
             number,
             prose.words(str(matter.get("part") or ""), 1),
@@ -138,10 +144,9 @@ def outline_of(edition: Edition, pages: dict[str, Page]) -> Outline:
     return Outline(edition.code, edition.title, tuple(entries.values()), links, cover)
 
 
-def _title(page: Page) -> str:
+def _title(page: Page, prose: Prose) -> str:
     """A title without its markup, for the contents and the browser's tab."""
     tokens = page.chapter.parser.parseInline(page.chapter.title.text)
-    prose = page.prose()
     prose.fill(tokens)
     words = ""
     for token in tokens[0].children or []:

@@ -9,6 +9,7 @@ from sphinx.application import Sphinx
 from rlbook.present.words import Verbatim, _
 from rlbook.publish.export.notebook import has_notebook
 from rlbook.publish.html.search import readable_text
+from rlbook.publish.html.site import home_from
 from rlbook.publish.html.state import JOB
 from rlbook.publish.run.results import FigureResult
 
@@ -34,7 +35,7 @@ def add_page_context(
     entries = job.outline.entries if job.outline else ()
     at = next((i for i, entry in enumerate(entries) if entry.name == name), None)
     results = [r for r in (page.results if page else ()) if isinstance(r, FigureResult)]
-    home = "../" * name.count("/")
+    home = home_from(name)
     uses_design = re.search(r'class="[^"]*\bsd-', context.get("body", ""))
     for kind in ("css_files", "script_files"):
         files = [(file, str(file.filename or "")) for file in context[kind]]

@@ -60,7 +60,7 @@ class Draft:
             prepared = prepare(course, self.cache, self.announce, fresh=self.pages)
             if not self.code:
                 write_assets(book / "assets", prepared.pages.values(), self.cache)
-            self.code = self.code or fingerprint(self.root)
+                self.code = fingerprint(self.root)
         self.pages = prepared.pages
         problems: list[Problem] = []
         scratch = self.work / "sphinx"

@@ -130,7 +130,7 @@ class Executor:
 
     def _run(self, plans: list[Plan]) -> list[str]:
         """Run a group, once if that serves all of it; say why any is not sealed."""
-        if self.stopped or not plans:
+        if self.stopped:
             return []
         first, root = plans[0], self.course.root
         self.runners.append(runner := Runner(self.course, [p.script for p in plans]))
@@ -153,7 +153,7 @@ class Executor:
             if not breach and all(file_digest(root / at) == was for at, was in files):
                 entry = plan.inputs, execution
                 self.store.put(plan.script.name, self._key(plan.script), entry)
-        name = f"{chapter.edition}/{chapter.listed.name}"
+        name = chapter.full_name
         notes = [UNSEALED.format(name, breach.describe(root))] if breach else []
         return notes + [n for plan in plans[len(served) :] for n in self._run([plan])]
 

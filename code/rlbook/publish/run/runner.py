@@ -1,7 +1,6 @@
 """Run one chapter's cells in a fresh kernel."""
 
 import logging
-import operator
 import os
 import pickle
 import re
@@ -114,8 +113,11 @@ class Runner(NotebookClient):
         text = len(msg["content"].get("text", data.get("text/plain", "")))
         self.text_size += text
         self.size += text + len(str(data)) + data.get(RESULT_MIME, {}).get("size", 0)
-        limits = (MOST_TEXT, MOST_PIECES, MOST_OUTPUT)
-        if any(map(operator.gt, (self.text_size, len(outs), self.size), limits)):
+        if (
+            self.text_size > MOST_TEXT
+            or len(outs) > MOST_PIECES
+            or self.size > MOST_OUTPUT
+        ):
             self.refusal = (
                 f"this cell's output is past the limit of {MOST_TEXT:,} characters, "
                 f"of {MOST_PIECES:,} pieces, or "

@@ -18,6 +18,7 @@ from rlbook.publish.source.modules import (
     aliases_in,
     imported_uses,
     imports,
+    joined,
     parse,
 )
 
@@ -29,8 +30,7 @@ PURE, EXCEPT = LISTS["pure"], LISTS["except"]
 def breach(path: Path, cells: Sequence[Cell], modules: Modules) -> Problem | None:
     """The first thing that keeps the chapter at `path` from being sealed."""
     trees = [parse(INLINE_PLOTS.sub("", cell.source)) for cell in cells]
-    whole = ast.Module([s for tree in trees for s in tree.body], [])
-    aliases = aliases_in(whole)
+    aliases = aliases_in(joined(trees))
     for cell, tree in zip(cells, trees, strict=True):
         for line, name in _needs(tree, "", aliases):
             if not _is_allowed(name, modules):

@@ -53,6 +53,11 @@ class Chapter:
         return self.listed.folder.name
 
     @property
+    def full_name(self) -> str:
+        """Its name among the chapters of every edition, as in `tr/index`."""
+        return f"{self.edition}/{self.listed.name}"
+
+    @property
     def cells(self) -> list[Cell]:
         """The code cells, in order."""
         return [block for block in self.blocks if isinstance(block, Cell)]

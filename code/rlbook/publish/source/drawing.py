@@ -5,7 +5,13 @@ from collections.abc import Iterator
 
 from rlbook.publish.source.cells import Cell
 from rlbook.publish.source.chapter import Chapter
-from rlbook.publish.source.modules import aliases_in, imported_uses, names_in, parse
+from rlbook.publish.source.modules import (
+    aliases_in,
+    imported_uses,
+    joined,
+    names_in,
+    parse,
+)
 
 SHOWN_BY = ("rlbook.present.chapters.", "rlbook.present.Table", "pandas.DataFrame")
 PYPLOT = "matplotlib.pyplot."
@@ -14,10 +20,7 @@ DRAWS_NOTHING = ("close", "cm", "get_cmap", "io", "rc", "style")
 
 def cells_that_draw(chapter: Chapter) -> Iterator[Cell]:
     """Those that call pyplot or a figure's function, or end with a table."""
-    everything = ast.Module(
-        [s for c in chapter.cells for s in parse(c.source).body], []
-    )
-    aliases = aliases_in(everything)
+    aliases = aliases_in(joined(parse(cell.source) for cell in chapter.cells))
     drawing = {"figure"}  # and then the cells' own functions that draw
 
     def draws(code: ast.AST) -> bool:

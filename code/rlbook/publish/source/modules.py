@@ -27,6 +27,11 @@ def parse(source: str) -> ast.Module:
     return ast.Module([], [])
 
 
+def joined(trees: Iterable[ast.Module]) -> ast.Module:
+    """Several cells' trees as one, since a cell uses what earlier ones import."""
+    return ast.Module([statement for tree in trees for statement in tree.body], [])
+
+
 def imports(tree: ast.AST, package: str = "") -> Iterator[tuple[int, str, str]]:
     """Each import's line, the name that it binds, and the whole name that it reads."""
     for node in ast.walk(tree):

@@ -11,6 +11,7 @@ from rlbook.publish.source.tokens import NOT_MYST, directive_of
 
 MARK = re.compile(r"\{\{|\{claim\}")
 """The start of a value or a claim."""
+VALUE = re.compile(r"\{\{(?!\{)(?P<value>[^{}\n]+)\}\}")
 UNPARSED = {
     MARK.pattern: "write a value as {{ name }} and a claim as {claim}`condition`",
     r"\$\$": "this $$ opens or closes no formula; leave a blank line before $$",

@@ -8,9 +8,9 @@ from pathlib import Path
 from markdown_it.token import Token
 
 from rlbook.files.text import read_text
+from rlbook.publish.source.slips import VALUE
 
 COMPUTED = "\N{OBJECT REPLACEMENT CHARACTER}"
-VALUE_IN_MATHS = re.compile(r"\{\{(?!\{)[^{}\n]+\}\}")
 NO_RESULT = re.compile(
     r"\b\d\d?\.\d\d?\.\d{4}\b|\[\d+(,\d+)+\]|\\\{\d+(,\d+)+\\\}|https?://\S+"
 )
@@ -52,20 +52,20 @@ def _prose(token: Token) -> str:
     """What the author wrote for readers in one token, with maths but without code."""
     text = token.content
     if token.type.startswith(("math", "amsmath")) or token.meta.get("name") == "math":
-        return VALUE_IN_MATHS.sub(COMPUTED, text)
+        return VALUE.sub(COMPUTED, text)
     match token.type:
         case "text" | "text_special":
             return text
         case "substitution_inline":
             return COMPUTED
         case "myst_role" if token.meta["name"] != "claim" and text.endswith(">"):
-            return VALUE_IN_MATHS.sub(COMPUTED, text.rpartition("<")[0].rstrip())
+            return VALUE.sub(COMPUTED, text.rpartition("<")[0].rstrip())
         case "html_block":
             hidden = (
                 r"(?s)<!--.*?-->|<(script|style|pre)\b.*?</\1>|<[^>]*>|\{claim\}`.*?`"
             )
             text = re.sub(hidden, lambda m: " " + "\n" * m[0].count("\n"), text)
-            return VALUE_IN_MATHS.sub(COMPUTED, text)
+            return VALUE.sub(COMPUTED, text)
     return "" if token.markup.startswith(("*", "_")) else " "
 
 
