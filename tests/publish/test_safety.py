@@ -1,10 +1,12 @@
 """Kills, full disks, damaged caches and rival builds lose nothing."""
 
 import errno
+import gc
 import shutil
 import signal
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import psutil
@@ -155,3 +157,11 @@ def test_a_build_writes_over_no_file_of_anyone_else(course):
     with pytest.raises(FileExistsError, match="which no build wrote"):
         course.build()
     assert course.files() == before
+
+
+def test_a_build_leaves_no_file_or_event_loop_open(course, recwarn):
+    warnings.simplefilter("always", ResourceWarning)
+    shutil.rmtree(course.root / "_build")
+    course.build()
+    gc.collect()
+    assert [str(w.message) for w in recwarn if w.category is ResourceWarning] == []

@@ -71,11 +71,11 @@ def _symbol_font(cache: Cache) -> bytes:
 
         options = subset.Options(flavor="woff")
         options.drop_tables += ["FFTM"]
-        font = subset.load_font(source, options)
         subsetter = subset.Subsetter(options)
         subsetter.populate(unicodes=SYMBOLS)
-        subsetter.subset(font)
-        subset.save_font(font, file := io.BytesIO(), options)
+        with subset.load_font(source, options) as font:
+            subsetter.subset(font)
+            subset.save_font(font, file := io.BytesIO(), options)
         stored = file.getvalue()
         cache.put("symbols", key, stored)
     return bytes(stored)

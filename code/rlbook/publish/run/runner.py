@@ -1,5 +1,6 @@
 """Run one chapter's cells in a fresh kernel."""
 
+import asyncio
 import logging
 import os
 import pickle
@@ -139,8 +140,11 @@ class Runner(NotebookClient):
         environment = os.environ | KERNEL_ENVIRONMENT | paths
         folder = self.scripts[0].chapter.path.parent
         try:
-            self.execute(
-                cwd=str(folder), env=environment, cleanup_kc=True, stdout=DEVNULL
+            # nbclient's plain `execute` would leave its event loop open.
+            asyncio.run(
+                self.async_execute(
+                    cwd=str(folder), env=environment, cleanup_kc=True, stdout=DEVNULL
+                )
             )
         except CellExecutionError:
             pass  # the error is among the outputs
