@@ -42,23 +42,23 @@ def build(root: Path, options: Options, announce: Announce, folder: Path) -> Pat
         find_chromium()
     book = folder / ("draft" if options.draft else "html")
     refuse_source_folder(root, book)
-    solutions = options.solutions and not course.settings.get("hide_solutions")
+    course = course if options.solutions else course.without_solutions()
+    is_full = course.released is None
     cache = Cache(folder / "cache")
     with exclusive(folder, announce):
         with (
-            replacing(book, solutions) as staging,
+            replacing(book, course.released != frozenset()) as staging,
             _writers(len(course.editions) - 1) as writers,
         ):
-            prepared = prepare(course, cache, announce, solutions)
-            wheel = Wheel(course, list(prepared.pages.values()), solutions)
+            prepared = prepare(course, cache, announce)
+            wheel = Wheel(course, list(prepared.pages.values()), is_full)
             jobs = prepared.jobs(
                 staging,
                 staging.parent / "sphinx",
                 fingerprint=wheel.fingerprint,
-                wheel=wheel.name,
+                wheel=f"downloads/{wheel.name}",
                 draft=options.draft,
                 pdf=options.pdf,
-                solutions=solutions,
             )
             write_assets(staging / "assets", prepared.pages.values(), cache)
             announce("writing the pages")
@@ -78,6 +78,8 @@ def build(root: Path, options: Options, announce: Announce, folder: Path) -> Pat
         obstacles = filter(None, map(obstacle, prepared.pages.values()))
         for note in sorted({*written.false_claims, *obstacles}):
             announce(note.describe(root))
+        for said in sorted(written.notes):
+            announce(said)
         _report_changes(written.numbers, options, cache, announce, folder)
     return book
 
@@ -105,6 +107,7 @@ def _write(jobs: list[Job], writers: Executor) -> Written:
     for part in [write_edition(first), write_edition(landing), *elsewhere]:
         whole.problems += part.problems
         whole.false_claims += part.false_claims
+        whole.notes |= part.notes
         whole.numbers |= part.numbers
         whole.files |= part.files
     return whole

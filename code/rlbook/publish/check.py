@@ -1,6 +1,5 @@
 """`rlbook check`: what can be told of a course without running it."""
 
-import difflib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,16 +16,12 @@ from rlbook.publish.run.cache import Cache
 from rlbook.publish.run.execution import Executor
 from rlbook.publish.run.runner import Script
 from rlbook.publish.source import slips
-from rlbook.publish.source.cells import Cell
 from rlbook.publish.source.chapter import Chapter, read_chapters
-from rlbook.publish.source.course import Edition, load_course
+from rlbook.publish.source.course import load_course
 from rlbook.publish.source.drawing import cells_that_draw
-from rlbook.publish.source.tokens import FENCES, directive_of, walk
+from rlbook.publish.source.parity import parity_problems
+from rlbook.publish.source.tokens import FENCES
 from rlbook.publish.source.wording import wording_slips
-
-SHARED_DIRECTIVES = ("caption", "source", "exercise", "solution")
-Skeleton = list[tuple[int, str]]
-"""What every edition of a chapter shares, item by item, with its line."""
 
 
 def check_course(root: Path) -> None:
@@ -34,55 +29,18 @@ def check_course(root: Path) -> None:
     course = load_course(root)
     languages = {e.code: Language.load(e.folder) for e in course.editions}
     last_build = Executor(course, languages, Cache(root / "_build" / "cache"), print)
-    problems = []
-    skeletons: dict[Path, Skeleton] = {}
-    for chapter in read_chapters(
-        course, [c for e in course.editions for c in e.chapters]
-    ):
+    chapters = read_chapters(course, [c for e in course.editions for c in e.chapters])
+    problems = list(parity_problems(course, chapters))
+    for chapter in chapters:
         withheld(chapter, solutions=True)  # it refuses a malformed solution
-        tokens, skeletons[chapter.path] = _read(chapter)
         found = [
-            *_markup_slips(chapter, tokens),
-            *wording_slips(tokens, chapter.listed.folder),
+            *_markup_slips(chapter, chapter.tokens),
+            *wording_slips(chapter.tokens, chapter.listed.folder),
             *_missing_captions(chapter, last_build),
         ]
         problems += [Problem(chapter.path, line, cause) for line, cause in found]
-    first, *others = course.editions
-    twins = {listed.name: listed.path for listed in first.chapters}
-    for other in others:
-        problems += _contents_differences(root, first, other)
-        for listed in other.chapters:
-            if twin := twins.get(listed.name):
-                problems += _differences(root, twin, listed.path, skeletons)
     if problems:
         raise SourceError(*problems)
-
-
-def _read(chapter: Chapter) -> tuple[list[tuple[int, Token]], Skeleton]:
-    tokens: list[tuple[int, Token]] = []
-    skeleton = []
-    for block in (chapter.description, *chapter.blocks):
-        if isinstance(block, Cell):
-            skeleton.append((block.line, f"a cell with the tags {block.tags}"))
-            lines = enumerate(block.source.split("\n"), block.line)
-            skeleton += [(line, f"the code `{code}`") for line, code in lines]
-            continue
-        for line, token in walk(chapter.parser, block.text, block.line):
-            tokens.append((line, token))
-            skeleton += _shared_by(line, token)
-    return tokens, skeleton
-
-
-def _shared_by(line: int, token: Token) -> Iterator[tuple[int, str]]:
-    if token.type in ("myst_target", "math_block_label"):
-        yield line, f"the label {token.info or token.content}"
-    if not (found := directive_of(token)):
-        return
-    if found.name.startswith(SHARED_DIRECTIVES):
-        argument = "" if found.name.startswith("exercise") else found.argument
-        yield line, f"{{{found.name}}} {argument}".strip()
-    for name in sorted(found.options.keys() & {"label", "name"}):
-        yield line + found.line_of(f"{name}:"), f"the label {found.options[name]}"
 
 
 class _AnyValues(Scope):
@@ -129,38 +87,3 @@ def _missing_captions(
         has_own = cell.metadata.get("mystnb", {}).get("figure")
         if set(shown.get(cell.line, ())) - captioned and not has_own:
             yield cell.line, "this cell's figure or table needs a {caption} after it"
-
-
-def _contents_differences(root: Path, one: Edition, other: Edition) -> list[Problem]:
-    names = {e.code: [listed.name for listed in e.chapters] for e in (one, other)}
-    missing = [
-        Problem(listed.path, 1, f"the {lacking.code} edition has no such chapter")
-        for having, lacking in ((one, other), (other, one))
-        for listed in having.chapters
-        if listed.name not in names[lacking.code]
-    ]
-    if missing or names[one.code] == names[other.code]:
-        return missing
-    cause = f"{one.code} and {other.code} order their chapters differently"
-    return [Problem(root / "_toc.yml", 1, cause)]
-
-
-def _differences(
-    root: Path, one: Path, other: Path, skeletons: dict[Path, Skeleton]
-) -> Iterator[Problem]:
-    ours, theirs = skeletons[one], skeletons[other]
-    matcher = difflib.SequenceMatcher(
-        a=[item for _, item in ours], b=[item for _, item in theirs], autojunk=False
-    )
-    for change, i, _, j, _ in matcher.get_opcodes():
-        if change == "equal":
-            continue
-        our_line, our_item = _item_at(ours, i, present=change != "insert")
-        line, item = _item_at(theirs, j, present=change != "delete")
-        place = Problem(one, our_line, "").describe(root).removesuffix(": ")
-        yield Problem(other, line, f"has {item} where {place} has {our_item}")
-
-
-def _item_at(items: Skeleton, at: int, present: bool) -> tuple[int, str]:
-    line, item = items[min(at, len(items) - 1)] if items else (1, "")
-    return line, item if present else "nothing"

@@ -114,6 +114,24 @@ def check(folder: Path) -> None:
     click.echo("The editions match, and no result is typed.")
 
 
+@main.command()
+@course_folder
+@click.option("--from", "source", metavar="CODE", help="Copy this edition's cells.")
+@click.option("--accept", is_flag=True, help="Record that the prose is in step again.")
+def sync(folder: Path, source: str | None, accept: bool) -> None:
+    """Carry one edition's cells to the others, or record that their prose agrees."""
+    if bool(source) == accept:
+        raise click.UsageError("give either --from CODE, such as tr, or --accept")
+    _restart_for(folder)
+    with _plain_errors(folder, "No file was changed."):
+        from rlbook.publish.source import sync as editions
+
+        done = (
+            editions.copy_cells(folder, source) if source else editions.accept(folder)
+        )
+    click.echo("\n".join(done))
+
+
 def _restart_for(folder: Path) -> None:
     """Start again, if need be, with the course's own `code/` and with UTF-8 names."""
     settings = {}

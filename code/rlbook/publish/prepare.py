@@ -46,14 +46,7 @@ class Prepared:
         course = self.course
         unbuilt = [c.path for edition in course.left_out for c in edition.chapters]
         private = (*unbuilt, *(p for p, page in self.pages.items() if page.has_secrets))
-        site = Site(
-            course.root,
-            course.config,
-            course.settings,
-            self.outlines,
-            private=private,
-            **kind,
-        )
+        site = Site(course, self.outlines, private=private, **kind)
         landing = self.course.landing
         pages = self._pages_of(landing)
         return [Job(site, landing, Language(), pages, book, scratch / "landing")] + [
@@ -76,14 +69,13 @@ def prepare(
     course: Course,
     cache: Cache,
     announce: Callable[[str], None],
-    solutions: bool = True,
     fresh: Mapping[Path, Page] | None = None,
 ) -> Prepared:
     """Run what is due, and make every page but those known to be `fresh`."""
     entries = [c for e in (course.landing, *course.editions) for c in e.chapters]
     pages = {e.path: fresh[e.path] for e in entries if fresh and e.path in fresh}
     chapters = read_chapters(course, [e for e in entries if e.path not in pages])
-    plans = [_Publication(chapter, solutions) for chapter in chapters]
+    plans = [_Publication(c, course.releases(c.listed.name)) for c in chapters]
     for plan in plans:
         if plan.chapter.listed in course.landing.chapters and plan.script.cells:
             cause = "the landing page has no language, and so no cells"

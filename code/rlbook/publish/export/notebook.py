@@ -83,10 +83,11 @@ def write_notebook(
 
 
 def _first_cells(job: Job, page: Page) -> Iterator[dict[str, Any]]:
+    wheel = (job.site.wheel or "rlbook-….whl").rpartition("/")[2]
     advice = _(
         "This notebook needs the rlbook package. Download its wheel from the book, "
         "put it beside this file, and run `{command}` once.",
-        command=Verbatim(f"%pip install {job.site.wheel or 'rlbook-….whl'}"),
+        command=Verbatim(f"%pip install {wheel}"),
     )
     yield _text_cell(str(advice))
     subfolder = page.chapter.listed.name.rpartition("/")[0]

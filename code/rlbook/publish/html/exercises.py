@@ -17,7 +17,8 @@ from rlbook.publish.html.state import JOB
 def _checked(directive: Any) -> type:
     class Checked(directive):  # type: ignore[misc]
         def run(self) -> Any:
-            if self.name.startswith("solution") and not JOB.get().site.solutions:
+            is_released = JOB.get().site.course.releases(self.env.docname)
+            if self.name.startswith("solution") and not is_released:
                 raise self.error(
                     "this solution cannot be left out; "
                     "put it at the top level of the chapter's own file"

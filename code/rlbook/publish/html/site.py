@@ -14,7 +14,7 @@ from rlbook.publish.fill.prose import Prose
 from rlbook.publish.html.katex import plain_text
 from rlbook.publish.run.results import FigureResult
 from rlbook.publish.source.cells import Block
-from rlbook.publish.source.course import Edition
+from rlbook.publish.source.course import Course, Edition
 
 THEME = Path(__file__).parent / "theme"
 
@@ -56,17 +56,32 @@ class Outline:
 class Site:
     """Everything that the pages of one build share."""
 
-    root: Path
-    config: dict[str, Any]
-    settings: dict[str, Any]
+    course: Course
     outlines: tuple[Outline, ...]
     fingerprint: str
     wheel: str | None = None
+    """The address, from the book's folder, of the wheel that notebooks need."""
+    course_wheel: str | None = None
+    """That of the wheel from which an instructor copies the course."""
     draft: bool = False
     pdf: bool = False
-    solutions: bool = True
     private: tuple[Path, ...] = ()
     """The chapters whose files hold more than readers are to see."""
+
+    @property
+    def root(self) -> Path:
+        """The course's folder."""
+        return self.course.root
+
+    @property
+    def config(self) -> dict[str, Any]:
+        """What `_config.yml` holds."""
+        return self.course.config
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The same, as settings of Sphinx."""
+        return self.course.settings
 
     @property
     def is_preview(self) -> bool:
@@ -99,6 +114,8 @@ class Written:
 
     problems: list[Problem] = field(default_factory=list)
     false_claims: list[Problem] = field(default_factory=list)
+    notes: set[str] = field(default_factory=set)
+    """What a build that succeeds should tell its author."""
     numbers: dict[str, dict[str, str]] = field(default_factory=dict)
     """Every value and table cell that is shown, by page and then by name."""
     files: set[Path] = field(default_factory=set)

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from rlbook.publish.source import slips
 from rlbook.publish.source.cells import Block, Cell, tidy_metadata
 from rlbook.publish.source.course import Course, Listed, parse_yaml
 from rlbook.publish.source.dialect import create_parser
-from rlbook.publish.source.tokens import FENCES, Directive, directive_of
+from rlbook.publish.source.tokens import FENCES, Directive, directive_of, walk
 
 CUT_SHORT = (
     "the bare fence at line {} may belong to this solution, which would then end "
@@ -66,6 +66,12 @@ class Chapter:
     def parser(self) -> MarkdownIt:
         """The parser that reads it."""
         return _parser(frozenset(self.myst.enable_extensions))
+
+    @cached_property
+    def tokens(self) -> list[tuple[int, Token]]:
+        """Every token of its description and prose, with its line. Change none."""
+        prose = (b for b in (self.description, *self.blocks) if isinstance(b, Block))
+        return [pair for b in prose for pair in walk(self.parser, b.text, b.line)]
 
 
 def read_chapters(course: Course, entries: list[Listed]) -> list[Chapter]:

@@ -61,6 +61,16 @@ class Course:
     config: dict[str, Any]
     editions: tuple[Edition, ...]
     left_out: tuple[Edition, ...] = ()
+    released: frozenset[str] | None = None
+    """The chapters whose solutions are published; None for all."""
+
+    def releases(self, chapter: str) -> bool:
+        """Whether the solutions of the chapter with this name are published."""
+        return self.released is None or chapter in self.released
+
+    def without_solutions(self) -> "Course":
+        """The course as a student edition, whatever it releases."""
+        return replace(self, released=frozenset())
 
     @property
     def landing(self) -> Edition:
@@ -141,7 +151,8 @@ def load_course(root: Path) -> Course:
         course.myst  # noqa: B018, reading the settings checks them
     except (AttributeError, TypeError, ValueError) as error:
         raise _error_at(root / "_config.yml", "myst", str(error)) from None
-    return course
+    hides = course.settings.get("hide_solutions")
+    return course.without_solutions() if hides else course
 
 
 def _load_config(path: Path) -> dict[str, Any]:
