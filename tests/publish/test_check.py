@@ -53,7 +53,9 @@ def test_code_links_claims_and_formats_are_no_typed_results(tmp_path):
         "`0.1` [a](https://a.example/1.5) {claim}`total < 0.5` {{ total * 1.5:.1f }}"
         ' $[0,1]$ 31.12.2026 <img width="50%"> <!-- 2.5 -->\n% was 2.5\n'
     )
-    Sample.create(tmp_path).edit(LESSON, "The seed is", harmless)
+    course = Sample.create(tmp_path)
+    for code in ("tr", "th"):
+        course.edit(f"book/{code}/lesson.md", "The seed is", harmless)
     assert findings(tmp_path) == []
 
 

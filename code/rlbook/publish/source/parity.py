@@ -1,14 +1,18 @@
 """Find where the editions of a course differ in more than their prose."""
 
 import difflib
+from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 
 from markdown_it.token import Token
 
-from rlbook.files.problems import Problem
+from rlbook.files.problems import Problem, SourceError
 from rlbook.publish.source.chapter import Chapter
-from rlbook.publish.source.course import Course, Edition
+from rlbook.publish.source.course import Course
+from rlbook.publish.source.lag import lagging_sections
+from rlbook.publish.source.layout import code_lines, lay_out, place, shared_options
+from rlbook.publish.source.record import Record, read_record
+from rlbook.publish.source.sections import Section, Sectioned, sections_of
 from rlbook.publish.source.tokens import directive_of
 
 SHARED_DIRECTIVES = ("caption", "source", "exercise", "solution")
@@ -17,23 +21,95 @@ Skeleton = list[tuple[int, str]]
 
 
 def parity_problems(course: Course, chapters: list[Chapter]) -> Iterator[Problem]:
-    """Each difference between the first edition and another."""
-    skeletons = {chapter.path: _skeleton(chapter) for chapter in chapters}
-    first, *others = course.editions
-    twins = {listed.name: listed.path for listed in first.chapters}
-    for other in others:
-        yield from _contents_differences(course.root, first, other)
-        for listed in other.chapters:
-            if twin := twins.get(listed.name):
-                yield from _differences(course.root, twin, listed.path, skeletons)
+    """Each difference between the editions, and each translation that is behind."""
+    if len(course.editions) == 1:
+        return
+    yield from contents_differences(course)
+    try:
+        record = read_record(course.root)
+    except SourceError as error:
+        yield from error.problems
+        record = Record()
+    for editions in by_name(chapters):
+        read = [(chapter, sections_of(lay_out(chapter))) for chapter in editions]
+        yield from chapter_differences(read)
+        yield from lagging_sections(read, record)
+
+
+def by_name(chapters: list[Chapter]) -> list[list[Chapter]]:
+    """The editions of each chapter."""
+    found = defaultdict(list)
+    for chapter in chapters:
+        found[chapter.listed.name].append(chapter)
+    return list(found.values())
+
+
+def contents_differences(course: Course) -> Iterator[Problem]:
+    """Chapters that an edition lacks, or has in another order."""
+    names = {e.code: [listed.name for listed in e.chapters] for e in course.editions}
+    listed = {c.name: c for e in reversed(course.editions) for c in e.chapters}
+    for code, own in names.items():
+        for name in listed.keys() - set(own):
+            cause = f"the {code} edition has no such chapter"
+            yield Problem(listed[name].path, 1, cause)
+    first, *others = names
+    for code in others:
+        if names[code] != names[first] and set(names[code]) == set(names[first]):
+            cause = f"{first} and {code} order their chapters differently"
+            yield Problem(course.root / "_toc.yml", 1, cause)
+
+
+def chapter_differences(editions: list[Sectioned]) -> Iterator[Problem]:
+    """Where the first edition of a chapter and another differ in more than words."""
+    (one, ours), *others = editions
+    for other, theirs in others:
+        yield from _skeleton_differences(one, other)
+        for label in ours.keys() & theirs.keys():
+            for kind in ("value", "claim"):
+                found = _mark_differences(kind, label, one, ours[label], theirs[label])
+                yield from (Problem(other.path, line, cause) for line, cause in found)
+        if _builds_on(one)[1] != _builds_on(other)[1]:
+            yield _differs(one, _builds_on(one), other, _builds_on(other))
+
+
+def _differs(
+    one: Chapter, ours: tuple[int, str], other: Chapter, theirs: tuple[int, str]
+) -> Problem:
+    cause = f"has {theirs[1]} where {place(one, ours[0])} has {ours[1]}"
+    if any(item.startswith(("a cell ", "the code ")) for _, item in (ours, theirs)):
+        cause += "; `rlbook sync --from CODE` carries one edition's cells to the rest"
+    return Problem(other.path, theirs[0], cause)
+
+
+def _builds_on(chapter: Chapter) -> tuple[int, str]:
+    names = chapter.front_matter.get("builds_on") or []
+    names = sorted(set(map(str, names if isinstance(names, list) else [names])))
+    lines = enumerate(chapter.text.split("\n"), 1)
+    line = next((n for n, text in lines if text.startswith("builds_on:")), 1)
+    return line, f"`builds_on: [{', '.join(names)}]`"
+
+
+def _mark_differences(
+    kind: str, label: str, one: Chapter, ours: Section, theirs: Section
+) -> Iterator[tuple[int, str]]:
+    missing, extra = ours.beyond(theirs, kind), theirs.beyond(ours, kind)
+    if len(missing) == len(extra):
+        for (our_line, our_mark), (line, mark) in zip(missing, extra, strict=True):
+            yield line, f"has {mark} where {place(one, our_line)} has {our_mark}"
+        return
+    for line, mark in missing:
+        yield theirs.line, f"the section {label} lacks {mark} of {place(one, line)}"
+    for line, mark in extra:
+        yield line, f"has {mark}, which {label} lacks in {place(one, ours.line)}"
 
 
 def _skeleton(chapter: Chapter) -> Skeleton:
     skeleton = [item for pair in chapter.tokens for item in _shared_by(*pair)]
     for cell in chapter.cells:
-        skeleton.append((cell.line, f"a cell with the tags {cell.tags}"))
-        lines = enumerate(cell.source.split("\n"), cell.line)
-        skeleton += [(line, f"the code `{code}`") for line, code in lines]
+        options = shared_options(cell)
+        about = f"a cell with the tags {options.pop('tags', [])}"
+        skeleton.append((cell.line, f"{about} and {options}" if options else about))
+        skeleton += [(line, f"the code `{code}`") for line, code in code_lines(cell)]
     return sorted(skeleton, key=lambda item: item[0])
 
 
@@ -49,34 +125,16 @@ def _shared_by(line: int, token: Token) -> Iterator[tuple[int, str]]:
         yield line + found.line_of(f"{name}:"), f"the label {found.options[name]}"
 
 
-def _contents_differences(root: Path, one: Edition, other: Edition) -> list[Problem]:
-    names = {e.code: [listed.name for listed in e.chapters] for e in (one, other)}
-    missing = [
-        Problem(listed.path, 1, f"the {lacking.code} edition has no such chapter")
-        for having, lacking in ((one, other), (other, one))
-        for listed in having.chapters
-        if listed.name not in names[lacking.code]
-    ]
-    if missing or names[one.code] == names[other.code]:
-        return missing
-    cause = f"{one.code} and {other.code} order their chapters differently"
-    return [Problem(root / "_toc.yml", 1, cause)]
-
-
-def _differences(
-    root: Path, one: Path, other: Path, skeletons: dict[Path, Skeleton]
-) -> Iterator[Problem]:
-    ours, theirs = skeletons[one], skeletons[other]
+def _skeleton_differences(one: Chapter, other: Chapter) -> Iterator[Problem]:
+    ours, theirs = _skeleton(one), _skeleton(other)
     matcher = difflib.SequenceMatcher(
         a=[item for _, item in ours], b=[item for _, item in theirs], autojunk=False
     )
     for change, i, _, j, _ in matcher.get_opcodes():
-        if change == "equal":
-            continue
-        our_line, our_item = _item_at(ours, i, present=change != "insert")
-        line, item = _item_at(theirs, j, present=change != "delete")
-        place = Problem(one, our_line, "").describe(root).removesuffix(": ")
-        yield Problem(other, line, f"has {item} where {place} has {our_item}")
+        if change != "equal":
+            our_item = _item_at(ours, i, present=change != "insert")
+            item = _item_at(theirs, j, present=change != "delete")
+            yield _differs(one, our_item, other, item)
 
 
 def _item_at(items: Skeleton, at: int, present: bool) -> tuple[int, str]:
