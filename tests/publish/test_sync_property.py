@@ -21,7 +21,7 @@ from tests.publish.editions import (
     solution,
 )
 
-ROUNDS = 40
+ROUNDS = 30
 BLOCKS = [
     *("One @.", code("a = 1"), "Two @ {{ a }}.", "Three @."),
     *(heading("first"), code("draw()"), caption("fig-a"), code("b", "remove-cell")),

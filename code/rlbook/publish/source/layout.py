@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -23,6 +24,7 @@ EDITORS_NOTES = {
 """What notebook editors write among a cell's options, unasked."""
 WORDED = {"alt", "caption", "code_prompt_show", "code_prompt_hide"}
 """Options that hold prose, which each edition words for itself."""
+NEWLINE = re.compile(r"\r\n?|\n")
 LISTS = ("bullet_list_open", "ordered_list_open")
 LEADING = ("myst_target", "myst_block_break", "myst_line_comment")
 """These belong to the block below them."""
@@ -186,7 +188,8 @@ def _pieces(chapter: Chapter) -> Iterator[Piece]:
 
 def _blocks(chapter: Chapter, text: str, first_line: int) -> Iterator[Piece]:
     tokens: list[Token] = []
-    chapter.parser.block.parse(text.rstrip("\n") + "\n", chapter.parser, {}, tokens)
+    text = NEWLINE.sub("\n", text).rstrip("\n") + "\n"
+    chapter.parser.block.parse(text, chapter.parser, {}, tokens)
     for token in tokens:
         # A cell between two items cuts a list in two, so each item counts.
         is_item = token.level == 1 and token.type == "list_item_open"

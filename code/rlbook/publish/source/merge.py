@@ -121,6 +121,13 @@ class _Merge:
             if ours not in fixed and self._is_to_move(ours, theirs):
                 arriving.append(ours)
                 self.result.leaving.append(theirs)
+        for ours in fixed.keys() & set(self.result.changed):
+            if bool(ours.gate) != bool(fixed[ours].gate):
+                cause = (
+                    "only one of this cell and {} is inside an exercise or solution; "
+                    "make those the same first"
+                )
+                self._refuse(ours, fixed[ours].line, cause)
         if arriving or self.result.leaving:
             self._refuse_crossed_anchors()
         if self.problems:

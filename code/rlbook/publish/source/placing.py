@@ -6,7 +6,13 @@ from collections.abc import Collection, Hashable
 from rlbook.files.problems import Problem, SourceError
 from rlbook.publish.source.layout import Layout, Piece, place
 
-LANDMARKS = ("substitution_inline", "myst_role", "math_inline", "math_block")
+LANDMARKS = (
+    "substitution_inline",
+    "myst_role",
+    "math_inline",
+    "math_block",
+    "code_inline",
+)
 """Tokens by which a paragraph may be known in any language."""
 
 

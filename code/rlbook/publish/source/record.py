@@ -16,6 +16,7 @@ from rlbook.publish.source.layout import Outline
 RECORD = "_sync.toml"
 VERSION = 1
 HEADER = "# Written by `rlbook sync`. Keep it in git; see docs/translating.md."
+END = "# The end."
 CONFLICT = re.compile(r"(?m)^(<{7}|={7}|>{7}|\|{7})")
 DIGEST = re.compile(r"[0-9a-f]{12}")
 
@@ -46,7 +47,7 @@ class Record:
                 rows = [f'{code} = "{editions[code]}"' for code in sorted(editions)]
                 heading = f"[chapters.{table}.prose.{_quoted(label)}]"
                 parts.append("\n".join([heading, *rows]))
-        return "\n\n".join([*parts, "# The end.\n"])
+        return "\n\n".join([*parts, END + "\n"])
 
     def _rows(self, key: Key) -> Iterator[str]:
         for item in self.cells[key]:
@@ -74,7 +75,7 @@ def read_record(root: Path) -> Record:
     if marker := CONFLICT.search(text):
         cause = (
             "a git merge left a conflict here; keep either side, delete the marks, "
-            "and run `rlbook check`"
+            "and run `rlbook check` and then `rlbook sync --accept`"
         )
         raise SourceError(Problem(path, text.count("\n", 0, marker.start()) + 1, cause))
     # A later version need not be TOML below this line.
@@ -86,6 +87,8 @@ def read_record(root: Path) -> Record:
         )
         line = text.count("\n", 0, version.start()) + 1
         raise SourceError(Problem(path, line, cause))
+    if not text.rstrip().endswith(END):
+        raise damaged(1, "its end is missing")
     try:
         return _record(tomllib.loads(text))
     except ValueError as error:

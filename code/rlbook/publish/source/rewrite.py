@@ -12,6 +12,7 @@ from rlbook.files.problems import CELL_LINES, Problem, SourceError
 from rlbook.publish.source.cells import Cell
 from rlbook.publish.source.layout import (
     EDITORS_NOTES,
+    NEWLINE,
     WORDED,
     Layout,
     Piece,
@@ -21,7 +22,6 @@ from rlbook.publish.source.layout import (
 from rlbook.publish.source.merge import Plan
 
 LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-NEWLINE = re.compile(r"\r\n?|\n")
 BETWEEN_VALUES = re.compile(r"[\s,:]*")
 
 
