@@ -1,6 +1,14 @@
 # The one configuration. Each edition's title and chapters are in _toc.yml.
 title: Keşif ve Sömürü · สำรวจหรือใช้ประโยชน์
 
+# Shown on the pages and in the PDF.
+author: "" # your name, or your department's
+logo: "" # an image in this folder, such as logo.png
+copyright: "" # what follows ©, such as a year and a name
+
+# Whose solutions to publish: all (the default), none, or a list of chapters.
+# solutions: [bandit, three-arms]
+
 execute:
   timeout: 300 # seconds that one cell may run
 

@@ -146,11 +146,6 @@ def test_bad_configuration_is_named(course, file, old, new, cause):
     assert_fails_once(course, course.edit(file, old, new), cause)
 
 
-def test_a_chapter_absent_from_the_contents(course):
-    course.write("book/tr/new.md", "# New\n")
-    assert_fails_once(course, "book/tr/new.md:1", "add `- file: book/tr/new`")
-
-
 def test_a_chapter_named_like_the_search_page(course):
     (course.root / "book/tr/other.md").rename(course.root / "book/tr/search.md")
     place = course.edit("_toc.yml", "tr/other", "tr/search")

@@ -140,7 +140,8 @@ def test_a_notebook_keeps_images_and_footnotes_and_no_removed_cell(course):
 
 def test_a_bibliography_a_logo_and_an_html_image_do_not_stop_the_build(course):
     course.write("refs.bib", "@misc{a, author={Robbins}, title={Designs}, year=1952}")
-    more = "bibtex_bibfiles: [refs.bib]\nlogo: a.png\nexclude_patterns: [other.md]\n"
+    course.write("a.svg", '<svg xmlns="http://www.w3.org/2000/svg"/>')
+    more = "bibtex_bibfiles: [refs.bib]\nlogo: a.svg\nexclude_patterns: [other.md]\n"
     course.write("_config.yml", course.read("_config.yml") + more)
     course.write("book/tr/x.svg", "<svg/>")
     text = '<img src="x.svg" alt="a">\n\n{cite}`a`\n\n```{bibliography}\n```\n'

@@ -37,7 +37,11 @@ def print_edition(book: Path, outline: Outline) -> None:
     template = Environment(loader=loader, autoescape=True).get_template("print.html")
     content = {"t": _, "outline": outline, "articles": articles, "headings": headings}
     has_design = (folder / "_static" / "sphinx-design.min.css").exists()
-    content |= {"verbatim": Verbatim, "has_design": has_design}
+    content |= {
+        "verbatim": Verbatim,
+        "has_design": has_design,
+        "credits": outline.credits,
+    }
     whole = folder / "_print.html"
     with chromium() as browser:
         tab = browser.new_page()
@@ -52,7 +56,10 @@ def print_edition(book: Path, outline: Outline) -> None:
     whole.unlink()
     (folder / "downloads").mkdir(exist_ok=True)
     path = folder / "downloads" / f"rlbook-{outline.code}.pdf"
-    _with_bookmarks(document, outline, headings).write(path)
+    writer = _with_bookmarks(document, outline, headings)
+    about = {"/Author": outline.credits.author, "/Copyright": outline.credits.copyright}
+    writer.add_metadata({key: words for key, words in about.items() if words})
+    writer.write(path)
 
 
 def _headings(folder: Path, name: str) -> list[tuple[str, str]]:

@@ -14,7 +14,11 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from rlbook.files.problems import Problem
 from rlbook.present.language import CatalogueError, using
-from rlbook.publish.html import extension, search  # noqa: F401, loaded while cells run
+from rlbook.publish.html import (
+    extension,  # noqa: F401, loaded while cells run
+    left_out,
+    search,
+)
 from rlbook.publish.html.assets import named_in
 from rlbook.publish.html.settings import settings_for
 from rlbook.publish.html.site import Job, Written
@@ -39,6 +43,13 @@ def write_edition(job: Job) -> Written:
         # Sphinx warns of a page only when it reads it, so it must forget them all.
         shutil.rmtree(job.scratch, ignore_errors=True)
     writing.written.files |= _keep_linked_files(job)
+    writing.written.notes |= set(left_out.notes(job, writing.written.files))
+    credits = job.edition.credits
+    if credits.logo and not job.outline:
+        copy = job.output / credits.logo_address
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(credits.logo, copy)
+        writing.written.files.add(credits.logo)
     return writing.written
 
 
@@ -106,6 +117,7 @@ class _Writing:
             in_part = app.env.metadata[name].get("rlbook_excerpts", ())
             whole = {*map(os.path.normpath, used)} - {*map(os.path.normpath, in_part)}
             written.files |= set(map(Path, whole))
+            written.mentions |= app.env.metadata[name].get("rlbook_mentions", set())
         if job.outline:
             search.write_index(job)
 

@@ -1,5 +1,6 @@
 """The Sphinx extension that gives an edition its sources, markup and theme."""
 
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.domains.std import StandardDomain
 from sphinx.environment import BuildEnvironment
+from sphinx.project import Project
 from sphinx.util.typing import ExtensionMetadata
 
 from rlbook.publish.export.notebook import write_notebook
@@ -15,6 +17,7 @@ from rlbook.publish.html import (
     exercises,
     files,
     folds,
+    links,
     markup,
     maths,
     outputs,
@@ -33,9 +36,10 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_config_value("rlbook_surroundings", "", "env")
     app.add_html_theme("rlbook", str(THEME / "templates"))
     app.add_source_parser(Parser, override=True)
-    for part in (exercises, files, folds, markup, maths, outputs, results):
+    for part in (exercises, files, folds, links, markup, maths, outputs, results):
         part.register(app)
     app.connect("builder-inited", _redirect_by_products, priority=900)
+    app.connect("builder-inited", _find_listed_chapters)
     app.connect("builder-inited", _load_each_page_once)
     app.connect("env-get-outdated", _changed_pages)
     app.connect("env-updated", _pages_with_moved_links)
@@ -51,6 +55,23 @@ def _redirect_by_products(app: Sphinx) -> None:
     env: Any = app.env
     folder = str(JOB.get().scratch / "outputs")
     env.mystnb_config = env.mystnb_config.copy(output_folder=folder)
+
+
+class _Listed(Project):
+    """Sphinx's own search for files misses one whose name is stored decomposed."""
+
+    def discover(self, *_: Iterable[str], **__: Iterable[str]) -> set[str]:
+        chapters = JOB.get().edition.chapters
+        self._docname_to_path = {
+            c.name: c.path.relative_to(c.folder).as_posix() for c in chapters
+        }
+        self.docnames = set(self._docname_to_path)
+        return self.docnames
+
+
+def _find_listed_chapters(app: Sphinx) -> None:
+    app.project = app.env.project = _Listed(app.srcdir, app.config.source_suffix)
+    app.project.discover()
 
 
 class _Remembering:

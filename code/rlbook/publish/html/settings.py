@@ -42,8 +42,6 @@ def settings_for(job: Job) -> dict[str, Any]:
     if bibliographies := settings.get("bibtex_bibfiles"):
         settings["bibtex_bibfiles"] = [str(root / name) for name in bibliographies]
         extensions.append("rlbook.publish.html.citations")
-    folder = job.edition.folder
-    files = [c.path.relative_to(folder).as_posix() for c in job.edition.chapters]
     priorities = [
         *settings.get("nb_mime_priority_overrides", []),
         ("*", RESULT_MIME, 0),
@@ -52,7 +50,9 @@ def settings_for(job: Job) -> dict[str, Any]:
         "extensions": extensions,
         "language": job.edition.code.replace("-", "_"),
         "root_doc": "index",
-        "include_patterns": [re.sub(r"[*?[]", r"[\g<0>]", name) for name in files],
+        "author": job.edition.credits.author,
+        "copyright": job.site.config.get("copyright", ""),
+        "include_patterns": [],  # our extension lists the chapters
         "exclude_patterns": [],
         "nitpicky": True,
         "nitpick_ignore_regex": [("py:.*", ".*")],

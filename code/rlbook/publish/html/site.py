@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from babel import Locale
 
@@ -14,7 +14,9 @@ from rlbook.publish.fill.prose import Prose
 from rlbook.publish.html.katex import plain_text
 from rlbook.publish.run.results import FigureResult
 from rlbook.publish.source.cells import Block
+from rlbook.publish.source.config import Credits
 from rlbook.publish.source.course import Course, Edition
+from rlbook.publish.source.order import Foundations
 
 THEME = Path(__file__).parent / "theme"
 
@@ -41,6 +43,7 @@ class Outline:
     entries: tuple[Entry, ...]
     links: tuple[tuple[str, str], ...]
     cover: tuple[str, str, str] | None
+    credits: Credits
 
     @property
     def language_name(self) -> str:
@@ -108,6 +111,14 @@ class Job:
         return None if is_landing else next(same)
 
 
+class Mention(NamedTuple):
+    """A link that became plain text, to a dropped chapter or to a label in it."""
+
+    edition: str
+    chapter: str
+    label: str
+
+
 @dataclass
 class Written:
     """What the writing of a job's pages found."""
@@ -120,6 +131,7 @@ class Written:
     """Every value and table cell that is shown, by page and then by name."""
     files: set[Path] = field(default_factory=set)
     """The course's files that the pages show, include or link to."""
+    mentions: set[Mention] = field(default_factory=set)
 
 
 def home_from(page: str) -> str:
@@ -131,6 +143,8 @@ def outline_of(edition: Edition, pages: dict[str, Page]) -> Outline:
     """The contents of an edition. Any fault in them is reported with its page."""
     entries: dict[str, Entry] = {}
     counts: Counter[str] = Counter()
+    foundations = Foundations(edition, (page.chapter for page in pages.values()))
+    parts = {b: foundations.dropped[a].part for a, b in foundations.heirs().items()}
     for name, page in pages.items():
         listed, matter, prose = (
             page.chapter.listed,
@@ -152,13 +166,20 @@ def outline_of(edition: Edition, pages: dict[str, Page]) -> Outline:
             listed.title or _title(page, prose),
             prose.words(page.chapter.description.text, 1),
             number,
-            prose.words(str(matter.get("part") or ""), 1),
+            prose.words(str(matter.get("part") or parts.get(name, "")), 1),
             listed.parent,
             above.depth + 1 if above else 0,
         )
     links = tuple((link.title or link.url, link.url) for link in edition.links)
     cover = _cover(pages["index"])
-    return Outline(edition.code, edition.title, tuple(entries.values()), links, cover)
+    return Outline(
+        edition.code,
+        edition.title,
+        tuple(entries.values()),
+        links,
+        cover,
+        edition.credits,
+    )
 
 
 def _title(page: Page, prose: Prose) -> str:

@@ -47,6 +47,7 @@ def add_page_context(
     context.update(
         t=_,
         site=job.site,
+        credits=job.edition.credits,
         outline=job.outline,
         verbatim=Verbatim,
         description=page and page.prose().words(page.chapter.description.text, 1),

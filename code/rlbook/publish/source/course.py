@@ -1,15 +1,16 @@
 """What a course folder holds, from its `_config.yml` and `_toc.yml`."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import yaml
 from babel import Locale, UnknownLocaleError
-from jupyter_book.config import get_final_config, get_validator
+from jupyter_book.config import get_final_config
 from myst_parser.config.main import MdParserConfig
 from sphinx.util.matching import Matcher
 from sphinx_external_toc.api import GlobItem, SiteMap, TocTree, UrlItem
@@ -17,13 +18,19 @@ from sphinx_external_toc.parsing import MalformedError, parse_toc_data
 
 from rlbook.files.problems import Problem, SourceError
 from rlbook.files.text import files_in, read_text
+from rlbook.publish.source.config import (
+    Credits,
+    as_stored,
+    checked,
+    credits_in,
+    error_at,
+    released_by,
+    whole,
+)
+from rlbook.publish.source.dropped import Dropped, recorded, skim
 
 DEFAULT_CELL_SECONDS = 300
 SUFFIXES = (".md", ".ipynb")
-UNLISTED = (
-    "this chapter is not in _toc.yml; add `- file: {}` there, "
-    "or list the file under `exclude_patterns` in _config.yml"
-)
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,7 @@ class Listed:
     @property
     def name(self) -> str:
         """Its place in the folder, without a suffix: the same in every edition."""
-        return self.path.relative_to(self.folder).with_suffix("").as_posix()
+        return whole(self.path.relative_to(self.folder).with_suffix("").as_posix())
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,9 @@ class Edition:
     folder: Path
     chapters: tuple[Listed, ...]
     links: tuple[UrlItem, ...] = ()
+    dropped: tuple[Dropped, ...] = ()
+    """The chapters that `_toc.yml` does not list, with their labels."""
+    credits: Credits = field(default_factory=Credits)
 
 
 @dataclass(frozen=True)
@@ -63,6 +73,11 @@ class Course:
     left_out: tuple[Edition, ...] = ()
     released: frozenset[str] | None = None
     """The chapters whose solutions are published; None for all."""
+
+    @property
+    def all_editions(self) -> tuple[Edition, ...]:
+        """Those that are built, and those that are left out."""
+        return (*self.editions, *self.left_out)
 
     def releases(self, chapter: str) -> bool:
         """Whether the solutions of the chapter with this name are published."""
@@ -77,7 +92,8 @@ class Course:
         """The page on which a reader chooses a language."""
         folder = self.root / "book"
         page = Listed(folder / "index.md", folder)
-        return Edition("en", self.config.get("title", ""), folder, (page,))
+        title, credits = self.config.get("title", ""), self.editions[0].credits
+        return Edition("en", title, folder, (page,), credits=credits)
 
     @property
     def cell_seconds(self) -> int:
@@ -99,7 +115,7 @@ class Course:
     @cached_property
     def myst(self) -> MdParserConfig:
         """The settings that say how MyST is read."""
-        names = [field.name for field in MdParserConfig().get_fields()]
+        names = [each.name for each in MdParserConfig().get_fields()]
         given = {
             n: self.settings[k] for n in names if (k := f"myst_{n}") in self.settings
         }
@@ -108,7 +124,7 @@ class Course:
     def only(self, codes: tuple[str, ...]) -> "Course":
         """The course with just these editions, or with all if none is named."""
         for code in set(codes) - {edition.code for edition in self.editions}:
-            raise _error_at(
+            raise error_at(
                 self.root / "_toc.yml", "parts", f"there is no {code} edition"
             )
         chosen = tuple(edition for edition in self.editions if edition.code in codes)
@@ -141,37 +157,38 @@ def load_course(root: Path) -> Course:
                 "one, and other books' pages go in its book/<language> folder"
             )
             raise SourceError(Problem(root / name, 1, cause))
-    config = _load_config(root / "_config.yml")
-    toc = root / "_toc.yml"
+    path, toc = root / "_config.yml", root / "_toc.yml"
+    config = checked(parse_yaml(read_text(path), path), path)
     contents = _load_contents(toc)
     editions = tuple(_edition(part, contents, toc) for part in contents.root.subtrees)
-    _refuse_unlisted(root, editions, Matcher(config.get("exclude_patterns", [])))
     course = Course(root, config, editions)
     try:
         course.myst  # noqa: B018, reading the settings checks them
     except (AttributeError, TypeError, ValueError) as error:
-        raise _error_at(root / "_config.yml", "myst", str(error)) from None
+        raise error_at(path, "myst", str(error)) from None
     hides = course.settings.get("hide_solutions")
+    credits = credits_in(config, path)
+    editions = tuple(
+        replace(edition, dropped=_dropped(edition, course), credits=credits)
+        for edition in editions
+    )
+    names = {c.name for e in editions for c in e.chapters}
+    names |= {c.name for e in editions for c in e.dropped}
+    course = replace(
+        course, editions=editions, released=released_by(config, path, names)
+    )
     return course.without_solutions() if hides else course
-
-
-def _load_config(path: Path) -> dict[str, Any]:
-    config = parse_yaml(read_text(path), path)
-    for error in get_validator().iter_errors(config):
-        keys = [key for key in error.path if isinstance(key, str)] or [""]
-        raise _error_at(path, f"{keys[-1]}:", f"{'.'.join(keys)}: {error.message}")
-    return config
 
 
 def _load_contents(toc: Path) -> SiteMap:
     data = parse_yaml(read_text(toc), toc)
     if not data.get("parts"):
-        raise _error_at(toc, "parts", "`parts` must list one part for each edition")
+        raise error_at(toc, "parts", "`parts` must list one part for each edition")
     try:
         return parse_toc_data(data | {"format": "jb-book", "root": "book/index"})
     except (MalformedError, TypeError) as error:
         named = re.search(r"'(.+?)'", str(error))
-        raise _error_at(toc, named[1] if named else "parts", str(error)) from None
+        raise error_at(toc, named[1] if named else "parts", str(error)) from None
 
 
 def _edition(part: TocTree, contents: SiteMap, toc: Path) -> Edition:
@@ -179,22 +196,22 @@ def _edition(part: TocTree, contents: SiteMap, toc: Path) -> Edition:
     folder = first.parent
     if first.stem != "index" or folder.parent != toc.parent / "book":
         cause = "a part starts with book/<language>/index"
-        raise _error_at(toc, str(part.items[0]), cause)
+        raise error_at(toc, str(part.items[0]), cause)
     if not part.caption:
-        raise _error_at(toc, "parts", "each part needs a `caption`, its book's title")
+        raise error_at(toc, "parts", "each part needs a `caption`, its book's title")
     try:
         Locale.parse(folder.name, sep="-")
     except (UnknownLocaleError, ValueError):
         cause = f"{folder.name} is not a language code, such as tr, th or pt-BR"
-        raise _error_at(toc, str(part.items[0]), cause) from None
+        raise error_at(toc, str(part.items[0]), cause) from None
     entries = list(_entries([part], "index", folder, contents, toc))
     chapters = [entry for entry in entries if isinstance(entry, Listed)]
     names = [chapter.name for chapter in chapters]
     for name in names:
         if name == "search":
-            raise _error_at(toc, name, "the search page has this name; choose another")
+            raise error_at(toc, name, "the search page has this name; choose another")
         if names.count(name) > 1:
-            raise _error_at(toc, name, f"{name} is listed twice")
+            raise error_at(toc, name, f"{name} is listed twice")
     links = tuple(entry for entry in entries if isinstance(entry, UrlItem))
     return Edition(folder.name, part.caption, folder, tuple(chapters), links)
 
@@ -207,10 +224,12 @@ def _entries(
         if isinstance(item, UrlItem):
             yield item
         elif isinstance(item, GlobItem):
-            found = (p for suffix in SUFFIXES for p in files_in(root, item + suffix))
-            for name in sorted({p.relative_to(root).with_suffix("") for p in found}):
-                if name.as_posix() not in contents:
-                    yield Listed(_file(name.as_posix(), folder, toc), folder, parent)
+            spellings = (item, unicodedata.normalize("NFD", item))
+            patterns = {each + suffix for each in spellings for suffix in SUFFIXES}
+            found = (p.relative_to(root) for x in patterns for p in files_in(root, x))
+            for place in sorted({Path(whole(str(p))).with_suffix("") for p in found}):
+                if place.as_posix() not in contents:
+                    yield Listed(_file(place.as_posix(), folder, toc), folder, parent)
         else:
             page = contents[item]
             listed = Listed(_file(item, folder, toc), folder, parent, page.title or "")
@@ -222,26 +241,24 @@ def _file(name: str, folder: Path, toc: Path) -> Path:
     suffixes = [""] if name.endswith(SUFFIXES) else SUFFIXES
     paths = [toc.parent / f"{name}{suffix}" for suffix in suffixes]
     if not paths[0].is_relative_to(folder) or ".." in Path(name).parts:
-        raise _error_at(toc, name, f"{name} is not in book/{folder.name}")
-    for path in filter(Path.is_file, paths):
+        raise error_at(toc, name, f"{name} is not in book/{folder.name}")
+    for path in filter(Path.is_file, map(as_stored, paths)):
         return path
     cause = f"there is no file {name}{suffixes[0]}; a chapter is MyST or .ipynb"
-    raise _error_at(toc, name, cause)
+    raise error_at(toc, name, cause)
 
 
-def _refuse_unlisted(root: Path, editions: tuple[Edition, ...], skip: Matcher) -> None:
-    problems = [
-        Problem(path, 1, UNLISTED.format(name.removesuffix(".md")))
-        for edition in editions
-        for path in files_in(edition.folder, "*.md")
-        if path.stem not in [chapter.name for chapter in edition.chapters]
-        and not skip(name := path.relative_to(root).as_posix())
-    ]
-    if problems:
-        raise SourceError(*problems)
-
-
-def _error_at(path: Path, words: str, cause: str) -> SourceError:
-    lines = read_text(path).split("\n")
-    line = next((n for n, text in enumerate(lines, 1) if words in text), 1)
-    return SourceError(Problem(path, line, cause))
+def _dropped(edition: Edition, course: Course) -> tuple[Dropped, ...]:
+    is_excluded = Matcher(course.config.get("exclude_patterns", []))
+    dropped = {chapter.name: chapter for chapter in recorded(edition.folder)}
+    listed = {chapter.name for chapter in edition.chapters}
+    for suffix in reversed(SUFFIXES):  # of a pair of files, `_file` takes the same
+        for path in files_in(edition.folder, f"**/*{suffix}"):
+            place = Path(whole(str(path.relative_to(course.root))))
+            if Listed(path, edition.folder).name in listed or any(
+                is_excluded(p.as_posix()) for p in (place, *place.parents[:-1])
+            ):
+                continue
+            if chapter := skim(path, edition.folder, course.myst):
+                dropped[chapter.name] = chapter
+    return tuple(dropped[name] for name in sorted(dropped.keys() - listed))
