@@ -6,7 +6,7 @@ import pytest
 
 from rlbook.present import Label
 from rlbook.present.language import Language, using
-from rlbook.publish.run.kept import plain
+from rlbook.publish.run.kept import Reducer
 from rlbook.stats import Estimate, estimate
 
 
@@ -21,7 +21,7 @@ class Run:
 
 def stored(value):
     with using(Language("tr", {"Arm {n}": {"Kol {n}"}})):
-        return pickle.loads(pickle.dumps(plain(value)))
+        return pickle.loads(pickle.dumps(Reducer().plain(value)))
 
 
 def test_values_survive_the_cache():
@@ -34,6 +34,6 @@ def test_values_survive_the_cache():
 
 def test_what_cannot_be_kept_is_refused():
     with pytest.raises(ValueError, match="past the limit"):
-        plain(np.zeros(10_001))
+        Reducer().plain(np.zeros(10_001))
     with pytest.raises(TypeError, match="set cannot be kept"):
-        plain({1})
+        Reducer().plain({1})

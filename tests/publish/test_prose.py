@@ -186,7 +186,7 @@ def test_what_would_reach_the_page_unparsed_fails_at_its_line(faults, source, ca
 @pytest.mark.parametrize(("claim", "evidence"), FALSE)
 def test_a_claim_that_is_false_or_about_nothing_fails(faults, claim, evidence):
     assert faults[f"a{{claim}}`{claim}`"] == {
-        0: f" false claim `{claim}`, where {evidence}"
+        0: f" false claim `{claim}`, where {evidence}\n    “a”"
     }
 
 
@@ -214,9 +214,10 @@ def test_bold_works_in_unspaced_thai(tmp_path):
 
 def test_array_methods_work_in_a_process_that_has_not_used_them():
     program = (
-        "import numpy, pickle; from rlbook.publish.fill.expressions import Scope;"
+        "import numpy, pickle; from rlbook.publish.fill.scope import Scope;"
+        "from rlbook.publish.run.results import Variables;"
         "xs = pickle.dumps(numpy.array([1, 3]));"
-        "print(Scope({'xs': xs}).value('xs.std() + xs.max()'))"
+        "print(Scope({'xs': xs}, Variables(), {}).value('xs.std() + xs.max()'))"
     )
     assert subprocess.check_output([sys.executable, "-c", program]).strip() == b"4.0"
 

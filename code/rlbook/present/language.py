@@ -26,6 +26,11 @@ class Language:
     # A build reads these two to learn what a page's outputs depend on.
     consulted: bool = False
     used: dict[str, str] = field(default_factory=dict)
+    missing: set[str] | None = None
+    """If this is a set, a message without an entry joins it, and is shown as typed."""
+    english: frozenset[str] | None = None
+    """In a course of one language, the labels known to be English; any other that
+    has no entry is taken to be typed in that language."""
 
     @classmethod
     def load(cls, folder: Path) -> "Language":
@@ -48,15 +53,27 @@ class Language:
         if self.catalogue is None:
             return message
         found = sorted(self.catalogue.get(message, ()))
-        where = f"book/{self.code}/catalogue"
+        if not found and self.missing is not None:
+            self.missing.add(message)
+            return message
         if not found:
-            raise CatalogueError(
-                f'{where} has no translation of msgid "{message}", or only a fuzzy one'
-            )
+            raise CatalogueError(self.lack_of(message))
         if len(found) > 1:
+            where = f"book/{self.code}/catalogue"
             raise CatalogueError(f'{where} translates msgid "{message}" twice: {found}')
         self.used[message] = found[0]
         return found[0]
+
+    def needs_entry(self, label: str) -> bool:
+        """Whether a chapter's label may not be shown as it was typed."""
+        return self.english is None or label in self.english
+
+    def lack_of(self, message: str) -> str:
+        """What to tell an author of a message that has no entry."""
+        return (
+            f'book/{self.code}/catalogue has no translation of msgid "{message}", '
+            "or only a fuzzy one"
+        )
 
 
 _shown = [Language()]

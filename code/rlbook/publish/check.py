@@ -6,12 +6,13 @@ from pathlib import Path
 from markdown_it.token import Token
 
 from rlbook.files.problems import Problem, SourceError
-from rlbook.present.language import Language
+from rlbook.present.language import Language, using
 from rlbook.publish.fill.captions import match_captions
-from rlbook.publish.fill.expressions import Scope, parse_expression
 from rlbook.publish.fill.page import cells_to_run, make_page
 from rlbook.publish.fill.prose import Prose
+from rlbook.publish.fill.scope import Foreseen
 from rlbook.publish.fill.solutions import withheld
+from rlbook.publish.rehearsal import bindings_of, syntax_slips
 from rlbook.publish.run.cache import Cache
 from rlbook.publish.run.execution import Executor
 from rlbook.publish.run.runner import Script
@@ -33,32 +34,23 @@ def check_course(root: Path) -> None:
     problems = list(parity_problems(course, chapters))
     for chapter in chapters:
         withheld(chapter, solutions=True)  # it refuses a malformed solution
-        found = [
-            *_markup_slips(chapter, chapter.tokens),
-            *wording_slips(chapter.tokens, chapter.listed.folder),
-            *_missing_captions(chapter, last_build),
-        ]
+        with using(languages[chapter.edition]):
+            found = [
+                *_markup_slips(chapter, chapter.tokens),
+                *wording_slips(chapter.tokens, chapter.listed.folder),
+                *_missing_captions(chapter, last_build),
+            ]
         problems += [Problem(chapter.path, line, cause) for line, cause in found]
+        problems += syntax_slips(chapter, list(cells_to_run(chapter, [*chapter.cells])))
     if problems:
         raise SourceError(*problems)
-
-
-class _AnyValues(Scope):
-    """Stands in for a run: any expression is right that is Python."""
-
-    def value(self, expression: str) -> int:
-        parse_expression(expression)
-        return 1
-
-    def fault_in(self, claim: str) -> None:
-        parse_expression(claim)
 
 
 def _markup_slips(
     chapter: Chapter, tokens: list[tuple[int, Token]]
 ) -> Iterator[tuple[int, str]]:
-    prose = Prose(chapter.path, {}, chapter.myst.substitutions)
-    prose.scope = _AnyValues({})
+    bindings = bindings_of(chapter, chapter.cells)
+    prose = Prose(chapter, Foreseen(bindings, chapter.myst.substitutions))
     before = ""
     for line, token in tokens:
         found = slips.in_block(

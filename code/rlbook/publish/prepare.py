@@ -1,6 +1,5 @@
 """Take a course through reading and running, to pages that are ready to be written."""
 
-import ast
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -9,15 +8,20 @@ from typing import Any
 
 from rlbook.files.problems import Problem, SourceError
 from rlbook.present.language import Language, using
+from rlbook.publish.fill.expressions import wanted_by
 from rlbook.publish.fill.page import Page, cells_to_run, make_page
 from rlbook.publish.fill.solutions import withheld
 from rlbook.publish.html.site import Job, Outline, Site, outline_of
+from rlbook.publish.rehearsal import certain, stand_in, syntax_slips
 from rlbook.publish.run.cache import Cache
 from rlbook.publish.run.execution import Executor
+from rlbook.publish.run.results import Execution
 from rlbook.publish.run.runner import Script
-from rlbook.publish.source.cells import Block, Cell
+from rlbook.publish.source.bindings import Bindings
+from rlbook.publish.source.cells import Cell
 from rlbook.publish.source.chapter import Chapter, read_chapters
 from rlbook.publish.source.course import Course, Edition
+from rlbook.publish.source.languages import load_languages, maybe_english
 from rlbook.publish.source.modules import names_in, parse
 
 
@@ -70,40 +74,56 @@ def prepare(
     cache: Cache,
     announce: Callable[[str], None],
     fresh: Mapping[Path, Page] | None = None,
+    rehearse: Callable[[Prepared], list[Problem]] | None = None,
 ) -> Prepared:
-    """Run what is due, and make every page but those known to be `fresh`."""
+    """Run what is due, and make every page but those known to be `fresh`.
+
+    Before any cell runs, `rehearse` gives the problems of the book with stand-ins.
+    """
     entries = [c for e in (course.landing, *course.editions) for c in e.chapters]
-    pages = {e.path: fresh[e.path] for e in entries if fresh and e.path in fresh}
-    chapters = read_chapters(course, [e for e in entries if e.path not in pages])
-    plans = [_Publication(c, course.releases(c.listed.name)) for c in chapters]
-    for plan in plans:
+    known = {e.path: fresh[e.path] for e in entries if fresh and e.path in fresh}
+    chapters = read_chapters(course, [e for e in entries if e.path not in known])
+    plans = {c.path: _Publication(c, course.releases(c.listed.name)) for c in chapters}
+    languages = load_languages(course)
+    executor = Executor(course, languages, cache, announce)
+
+    def as_it_stands() -> tuple[Prepared, list[Problem]]:
+        pages = {
+            e.path: known.get(e.path) or plans[e.path].page(executor.done)
+            for e in entries
+        }
+        problems = [problem for page in pages.values() for problem in page.problems]
+        return Prepared(course, languages, pages), problems
+
+    for plan in plans.values():
         if plan.chapter.listed in course.landing.chapters and plan.script.cells:
             cause = "the landing page has no language, and so no cells"
             raise SourceError(
                 Problem(plan.chapter.path, plan.script.cells[0].line, cause)
             )
-    languages = {e.code: Language.load(e.folder) for e in course.editions}
-    scripts = [script for p in plans for script in (p.script, p.for_values) if script]
-    try:
-        done = Executor(course, languages, cache, announce).execute(scripts)
-    except SourceError as error:
-        by_path = {plan.chapter.path: plan for plan in plans}
-        explained = [
-            by_path[p.path].explain(p) if p.path in by_path else p
-            for p in error.problems
-        ]
-        raise SourceError(*explained) from None
-    for plan in plans:
-        execution = done[plan.script.name]
-        if plan.for_values:
-            kept = done[plan.for_values.name].worded.kept | execution.worded.kept
-            execution = replace(execution, worded=replace(execution.worded, kept=kept))
-        page = make_page(plan.chapter, plan.blocks, plan.script.cells, execution)
-        pages[plan.chapter.path] = page
-    pages = {entry.path: pages[entry.path] for entry in entries}
-    if problems := [problem for page in pages.values() for problem in page.problems]:
+    if due := executor.reuse([s for plan in plans.values() for s in plan.scripts]):
+        foreseen, problems = as_it_stands()
+        if rehearse and not problems:
+            problems = certain(rehearse(foreseen), list(foreseen.pages.values()))
+        problems += [p for s in due for p in syntax_slips(s.chapter, s.cells)]
+        if problems:
+            raise SourceError(*problems)
+        try:
+            executor.execute(due)
+        except SourceError as error:
+            found = (
+                plans[p.path].explain(p) if p.path in plans else p
+                for p in error.problems
+            )
+            raise SourceError(*found) from None
+    prepared, problems = as_it_stands()
+    if problems:
         raise SourceError(*problems)
-    return Prepared(course, languages, pages)
+    for chapter in {script.chapter.path: script.chapter for script in due}.values():
+        typed = prepared.pages[chapter.path].untranslated
+        for note in maybe_english(chapter.path, typed, languages[chapter.edition]):
+            announce(note.describe(course.root))
+    return prepared
 
 
 class _Publication:
@@ -120,26 +140,30 @@ class _Publication:
         self.script = Script(
             chapter, tuple(cells_to_run(chapter, self.blocks)), own_name
         )
-        self.for_values = None
-        """The whole chapter, if published prose shows what a solution keeps."""
+        self.scripts = [self.script]
+        """With the whole chapter too, if published prose shows a solution's value."""
         if self._borrows_a_value():
             everything = tuple(cells_to_run(chapter, list(chapter.blocks)))
-            self.for_values = Script(chapter, everything, name)
+            self.scripts.append(Script(chapter, everything, name))
+
+    def page(self, done: Mapping[str, Execution]) -> Page:
+        """The page, or its stand-in if its cells have not run."""
+        if any(script.name not in done for script in self.scripts):
+            return stand_in(self.chapter, self.blocks, self.script.cells)
+        execution, *whole = (done[script.name] for script in self.scripts)
+        execution = execution.with_values_of(*whole) if whole else execution
+        return make_page(self.chapter, self.blocks, self.script.cells, execution)
 
     def _borrows_a_value(self) -> bool:
-        calls = [n for t in self.trees for n in ast.walk(t) if isinstance(n, ast.Call)]
-        kept = {
-            k.arg
-            for call in calls
-            if "keep" in names_in(call.func)
-            for k in call.keywords
-        }
-        if not kept:
+        if not self.trees:
             return False
-        prose = [b.text for b in self.blocks if isinstance(b, Block)]
-        text = "\n".join([self.chapter.description.text, *prose])
-        marks = " ".join(re.findall(r"\{\{[^}]+|\{claim\}`[^`]+", text))
-        return None in kept or not kept.isdisjoint(re.findall(r"\w+", marks))
+        theirs = Bindings.of(self.trees)
+        ours = Bindings.of([parse(cell.source) for cell in self.script.cells])
+        lent = theirs.kept | (theirs.bound - ours.bound - ours.kept)
+        wanted = wanted_by(self.chapter, self.blocks)
+        if not theirs.is_whole:
+            return wanted is None or bool(wanted)
+        return bool(lent if wanted is None else lent & wanted)
 
     def explain(self, problem: Problem) -> Problem:
         """Say so if a cell failed for want of a withheld one."""

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 
 from rlbook.files.problems import CELL_LINES
-from rlbook.publish.fill.expressions import FUNCTIONS
+from rlbook.publish.fill.expressions import wanted_by
 from rlbook.publish.fill.page import Page
+from rlbook.publish.fill.scope import FUNCTIONS
 from rlbook.publish.source.cells import Block, Cell
 from rlbook.publish.source.modules import names_in, parse
 
@@ -50,12 +51,9 @@ def _trimmed_cells(page: Page) -> Iterator[tuple[Block | Cell, str]]:
     """Each removed cell that has a comment, or a statement on which nothing depends."""
     if not any(cell.is_removed for cell in page.cells):
         return
-    prose = [block.text for block in page.blocks if isinstance(block, Block)]
-    text = " ".join([str(page.chapter.front_matter), *prose])
-    marks = re.findall(r"\{\{[^}]+|\{(?:claim|eval\S*)\}(?:`[^`]+|.+)", text)
-    words = set(re.findall(r"\w+", " ".join(marks)))
-    if page.chapter.myst.substitutions or "{include}" in text:
-        words |= set(page.execution.worded.kept)  # the text that uses them is elsewhere
+    words = wanted_by(page.chapter, page.blocks)
+    if words is None:
+        words = {*page.execution.worded.kept, *page.execution.variables.values}
     code = [word for cell in page.cells for word in re.findall(r"\w+", cell.source)]
     for cell in page.cells:
         if not cell.is_removed or "get_ipython" in names_in(tree := parse(cell.source)):

@@ -4,13 +4,15 @@ import hashlib
 import pickle
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from rlbook.files.problems import Problem
 from rlbook.publish.fill.captions import Captioned, match_captions
+from rlbook.publish.fill.expressions import wanted_by
 from rlbook.publish.fill.listings import listing
 from rlbook.publish.fill.prose import Prose
+from rlbook.publish.fill.scope import Foreseen, Scope
 from rlbook.publish.run.cache import digest
 from rlbook.publish.run.results import (
     RESULT_MIME,
@@ -19,6 +21,7 @@ from rlbook.publish.run.results import (
     Result,
     TableResult,
 )
+from rlbook.publish.source.bindings import Bindings
 from rlbook.publish.source.cells import Block, Cell
 from rlbook.publish.source.chapter import Chapter
 from rlbook.publish.source.tokens import walk
@@ -44,6 +47,10 @@ class Page:
     captioned: dict[str, Captioned] = field(default_factory=dict)
     listings: dict[str, str] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
+    untranslated: dict[str, int] = field(default_factory=dict)
+    """The labels that the catalogue lacks, each with its cell's line."""
+    foreseen: Bindings | None = None
+    """In a rehearsal, what its cells will bind, since they have not run."""
 
     @property
     def cells(self) -> list[Cell]:
@@ -72,13 +79,16 @@ class Page:
         """A fingerprint of all that decides how it is written."""
         worded = self.execution.worded
         source = [self.blocks, str(self.chapter.front_matter), self.listings]
-        drawn = hashlib.sha256(pickle.dumps([worded.results, worded.kept])).hexdigest()
+        made = [worded.results, worded.kept, worded.missing, self.execution.variables]
+        drawn = hashlib.sha256(pickle.dumps(made)).hexdigest()
         return digest([source, [*self.outputs.values()], self.handed_on, drawn])
 
     def prose(self) -> Prose:
         """Something to fill in its text with."""
-        chapter, kept = self.chapter, self.execution.worded.kept
-        return Prose(chapter.path, kept, chapter.myst.substitutions)
+        run, substitutions = self.execution, self.chapter.myst.substitutions
+        if self.foreseen:
+            return Prose(self.chapter, Foreseen(self.foreseen, substitutions))
+        return Prose(self.chapter, Scope(run.worded.kept, run.variables, substitutions))
 
     def outputs_of(self, cell: Cell) -> list[Output]:
         """What a cell gave."""
@@ -144,11 +154,15 @@ def make_page(
     execution: Execution,
 ) -> Page:
     """The page of these blocks, with whatever problems it has."""
+    if (wanted := wanted_by(chapter, blocks)) is not None:
+        # A page is copied to the process that writes it.
+        execution = replace(execution, variables=execution.variables.lightened(wanted))
     pairs = zip(ran, execution.outputs, strict=True)
     outputs = {(cell.line, cell.source): output for cell, output in pairs}
     handed_on = {ran[index].line: names for index, names in execution.handed_on.items()}
     evals = [(cell.line, cell.source) for cell in ran if isinstance(cell, Eval)]
     page = Page(chapter, blocks, execution, outputs, evals, handed_on)
+    page.untranslated = {m: ran[at].line for m, at in execution.worded.missing.items()}
     page.captioned, slips = match_captions(blocks, page.shown_results())
     page.problems += [Problem(chapter.path, *slip) for slip in slips]
     for block in blocks:

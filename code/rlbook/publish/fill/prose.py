@@ -1,22 +1,26 @@
 """Fill `{{ values }}` into a chapter's tokens, and test its claims."""
 
-import difflib
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from dataclasses import replace
+from difflib import get_close_matches
 from html import escape, unescape
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
 from markdown_it.token import Token
 
 from rlbook.files.problems import Problem
-from rlbook.present.language import CatalogueError
-from rlbook.present.numbers import SPEC
-from rlbook.present.words import Verbatim, _, text
-from rlbook.publish.fill.expressions import ExpressionError, Scope, free_names
-from rlbook.publish.fill.tex import as_maths
+from rlbook.present.language import CatalogueError, current, using
+from rlbook.present.words import Label, Verbatim, _, text
+from rlbook.publish.fill.claims import FalseClaim
+from rlbook.publish.fill.expressions import ExpressionError, free_names, split_format
+from rlbook.publish.fill.passage import Passage
+from rlbook.publish.fill.scope import Scope
+from rlbook.publish.fill.tex import as_maths, final_number
+from rlbook.publish.run.records import AbsentError
 from rlbook.publish.source import slips
+from rlbook.publish.source.chapter import Chapter
 from rlbook.publish.source.slips import VALUE
 from rlbook.publish.source.tokens import with_lines
 
@@ -30,27 +34,33 @@ HTML_PART = re.compile(
 )
 TEX_COMMENT = re.compile(r"(?<!\\)%.*")
 PERCENTAGE = re.compile(r"\d%|(?<!\\)%\d")
+TARGET = re.compile(r"(.*?)(\s*<(?:\{\{.*?\}\}|[^<>{}])*>|)", re.S)
+UNKNOWN = "?"
 CODE_ROLES = ("code", "eval", "literal")
 
 
 class Prose:
     """Works out one chapter's values and claims, and gathers what it finds."""
 
-    def __init__(
-        self, path: Path, kept: Mapping[str, bytes], substitutions: Mapping[str, Any]
-    ) -> None:
-        self.path = path
+    def __init__(self, chapter: Chapter, scope: Scope) -> None:
+        self.chapter = chapter.listed.name
+        self.path = chapter.path
         """The file being read, which may be an included one."""
-        self.scope = Scope(kept)
-        self.substitutions = {"env", *substitutions} - set(kept)
-        self.scope.values = {**substitutions, **self.scope.values}
+        self.scope = scope
+        self.substitutions = {"env", *chapter.myst.substitutions} - scope.kept
+        self.passage = Passage()
         self.shown: dict[str, str] = {}
         self.problems: list[Problem] = []
-        self.false_claims: list[Problem] = []
+        self.false_claims: list[FalseClaim] = []
 
     def refuse(self, line: int, cause: str) -> None:
         """Note a fault that stops the build."""
         self.problems.append(Problem(self.path, line, cause))
+
+    def lacks(self, label: str, line: int) -> None:
+        """Note a label that the catalogue does not translate."""
+        if current().needs_entry(label):
+            self.refuse(line, current().lack_of(label))
 
     def fill(self, tokens: list[Token]) -> None:
         """Turn values into text and claims into `verdict` tokens, in place."""
@@ -62,27 +72,58 @@ class Prose:
     def fill_token(self, token: Token, line: int) -> None:
         """Fill one token, without its inline children."""
         content, role = token.content, token.meta.get("name")
+        if token.block:
+            self.passage = Passage()
         match token.type:
             case "slip":
                 self.refuse(line, content)
                 token.type, token.content = "text", ""
+            case "text" | "text_special":
+                token.content = self._typed(content, line)
+            case "code_inline" | "softbreak" | "hardbreak":
+                self.passage.add(content or " ")
             case "substitution_inline" if not self._is_substitution(content):
-                token.type, token.content = "text", self.show(content, line)
+                token.type, token.content = "text", self._value(content, line)
+            case "substitution_inline":
+                self.passage.add("…")
             case "myst_role" if role == "claim":
                 token.type, token.meta["holds"] = "verdict", self._holds(content, line)
             case "myst_role" if role == "math":
-                token.content = self.maths(content, line)
-            case "myst_role" if role not in CODE_ROLES:
-                # To docutils, a null marks the next character as mere text.
-                token.content = self.plain(
-                    content, line, lambda x: x.replace("<", "\0<")
-                )
+                token.content = self._formula(content, line)
+            case "myst_role" if role in CODE_ROLES:
+                self.passage.add(content)
+            case "myst_role":
+                token.content = self._role(content, line)
             case "html_block" | "html_inline":
                 token.content = self.html(content, line)
             case kind if kind.startswith("math_") or kind == "amsmath":
-                token.content = self.maths(content, line)
+                token.content = self._formula(content, line)
             case "image" | "link_open":
                 self._fill_link(token, line)
+
+    def _typed(self, words: str, line: int) -> str:
+        try:
+            return self.passage.add_typed(words)
+        except ValueError as error:
+            self.refuse(line, str(error))
+            return words
+
+    def _value(self, written: str, line: int) -> str:
+        shown = self.show(written, line)
+        self.passage.add(shown, None if shown == UNKNOWN else shown)
+        return shown
+
+    def _formula(self, source: str, line: int) -> str:
+        tex = self.maths(source, line)
+        number = final_number(source, tex)
+        self.passage.add(f"${tex.strip()}$", number)
+        return tex
+
+    def _role(self, content: str, line: int) -> str:
+        title, target = TARGET.fullmatch(content).groups()  # type: ignore[union-attr]
+        # To docutils, a null marks the next character as mere text.
+        filled = self._outside_myst(title, line, lambda x: x.replace("<", "\0<"), str)
+        return filled + self.plain(target, line)
 
     def _fill_link(self, token: Token, line: int) -> None:
         for name, value in token.attrs.items():
@@ -92,14 +133,18 @@ class Prose:
                 token.attrs[name] = self.plain(address, line, quote)
         for child in token.children or []:  # alt text, of which only `text` counts
             if child.type == "substitution_inline":
-                child.type, child.content = "text", self.show(child.content, line)
+                child.type, child.content = "text", self._value(child.content, line)
+                continue
             self.fill_token(child, line)
             if child.type in ("text_special", "code_inline", "math_inline"):
                 child.type = "text"
 
     def plain(self, source: str, line: int, protect: Callable[[str], str] = str) -> str:
         """Text that is no MyST, with each value passed through `protect`."""
-        return self._outside_myst(source, line, protect, lambda: "")
+        around, self.passage = self.passage, Passage()
+        filled = self._outside_myst(source, line, protect, str)
+        self.passage = around
+        return filled
 
     def words(self, source: str, line: int) -> str:
         """The same for alt text or a description, which can show no markup."""
@@ -137,18 +182,18 @@ class Prose:
         protect: Callable[[str], str],
         mark: Callable[[], str],
     ) -> str:
-        def replace(found: re.Match[str]) -> str:
-            here = line + source.count("\n", 0, found.start())
-            if found["value"]:
-                return protect(self.show(unescape(found["value"]), here))
-            return "" if self._holds(unescape(found["claim"]), here) else mark()
-
-        if "{" not in source:
-            return source
         if unclosed := slips.MARK.search(rest := _without_marks(source)):
             below = rest.count("\n", 0, unclosed.start())
             self.refuse(line + below, slips.UNPARSED[slips.MARK.pattern])
-        return VALUE_OR_CLAIM.sub(replace, source)
+        filled, done, here = "", 0, line
+        for found in VALUE_OR_CLAIM.finditer(source):
+            filled += self._typed(source[done : found.start()], here)
+            done, here = found.end(), line + source.count("\n", 0, found.start())
+            if found["value"]:
+                filled += protect(self._value(unescape(found["value"]), here))
+            elif not self._holds(unescape(found["claim"]), here):
+                filled += mark()
+        return filled + self._typed(source[done:], here)
 
     def maths(self, source: str, line: int) -> str:
         """TeX with its values, and without its comments."""
@@ -167,19 +212,20 @@ class Prose:
             done = found.end()
             if written:
                 shown = self.show(written, line + source.count("\n", 0, done))
-                signed = _split(written)[1].startswith("+")
+                signed = split_format(written)[1].startswith("+")
                 filled += as_maths(shown, filled, source[done:], signed)
         return filled + source[done:]
 
     def _is_value_in_maths(self, written: str) -> bool:
         """TeX may double its braces too, as in `x^{{10}}`; a value's are spaced."""
-        expression, spec = _split(written)
-        names, kept = free_names(expression), self.scope.values
+        expression, spec = split_format(written)
         if spec or (written[0].isspace() and written[-1].isspace()):
             return "\\" not in written
+        chosen, known = self.scope.chosen, self.scope.names
         return any(
-            name in kept or (len(name) > 3 and difflib.get_close_matches(name, kept))
-            for name in names
+            name in chosen
+            or (len(name) > 3 and (name in known or get_close_matches(name, chosen)))
+            for name in free_names(expression)
         )
 
     def _is_substitution(self, written: str) -> bool:
@@ -188,11 +234,14 @@ class Prose:
     def show(self, written: str, line: int) -> str:
         """A value as text; `Verbatim` if it is no number."""
         written = written.strip()
-        expression, spec = _split(written)
+        expression, spec = split_format(written)
+        untranslated: set[str] = set()
         try:
             value = _verbatim(self.scope.value(expression))
-            shown = self.shown[written] = text(value, spec).replace("\n", " ")
+            with using(replace(current(), missing=untranslated)):
+                shown = self.shown[written] = text(value, spec).replace("\n", " ")
         except (
+            AbsentError,
             ExpressionError,
             CatalogueError,
             ArithmeticError,
@@ -200,27 +249,22 @@ class Prose:
             ValueError,
         ) as error:
             self.refuse(line, f"{{{{ {written} }}}}: {error}")
-            return "?"
-        return Verbatim(shown) if isinstance(value, str) else "".join(shown)
+            return UNKNOWN
+        for label in untranslated:
+            self.lacks(label, line)
+        return Verbatim(shown) if isinstance(value, str | Label) else "".join(shown)
 
     def _holds(self, claim: str, line: int) -> bool:
-        written = " ".join(claim.split())
+        written, sentence = " ".join(claim.split()), self.passage.claimed()
         try:
             fault = self.scope.fault_in(claim)
         except ExpressionError as error:
             self.refuse(line, f"claim `{written}`: {error}")
             return False
         if fault is not None:
-            cause = f"false claim `{written}`, where {fault}"
-            self.false_claims.append(Problem(self.path, line, cause))
+            place = Problem(self.path, line, sentence and f"“{sentence}”")
+            self.false_claims.append(FalseClaim(place, self.chapter, written, fault))
         return fault is None
-
-
-def _split(written: str) -> tuple[str, str]:
-    """A value's expression and its format."""
-    expression, colon, spec = written.rpartition(":")
-    has_spec = colon and SPEC.fullmatch(spec.strip())
-    return (expression, spec.strip()) if has_spec else (written, "")
 
 
 def _without_marks(source: str) -> str:
@@ -228,7 +272,7 @@ def _without_marks(source: str) -> str:
 
 
 def _verbatim(value: Any) -> Any:
-    # Kept labels were translated in the kernel.
+    # A string is shown as it is; only a label is translated.
     if isinstance(value, list | tuple):
         return [_verbatim(item) for item in value]
     return Verbatim(value) if isinstance(value, str) else value

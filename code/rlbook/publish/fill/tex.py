@@ -22,6 +22,9 @@ FACTOR = re.compile(
     r"|\\r(?:angle|ceil|floor|[vV]ert)$|^(?:[^|]*\|[^|]*\|)+$"
 )
 SPACE = re.compile(r"(?:\s|\\[,;:! ])+$")
+TYPED_END = re.compile(
+    r"(?:^|[=<>+-]|\\(?:%|[lg]eq?|approx|pm))\s*\d(?:[\d.]|\{,\})*\s*$"
+)
 LOOK_BACK = 200
 
 
@@ -42,3 +45,13 @@ def as_maths(shown: str, before: str, after: str, signed: bool) -> str:
     if TAKES_ONE_SYMBOL.search(before) and not tex.startswith(r"\cdot"):
         return f"{{{tex}}}"  # without braces, γ^30 would be γ³0
     return rf"{tex} \cdot " if re.match(r"\d|\\[dt]?frac", after) else tex
+
+
+def final_number(source: str, filled: str) -> str | None:
+    """The number with which a formula ends, as text; None if its author must say."""
+    is_value = re.search(r"\}\}[\s})\]]*$", source) and filled != source
+    # A typed power or fraction has its own name: x² is "x kare", and 1/3 "üçte bir".
+    if not is_value and not TYPED_END.search(source):
+        return None
+    text = filled.replace("{,}", ",").replace(r"\infty", "∞").rstrip(" \n})]")
+    return text if re.search(r"[\d∞]$", text) else None

@@ -10,6 +10,7 @@ from myst_nb.core.loggers import SphinxDocLogger
 from myst_nb.core.nb_to_tokens import notebook_to_tokens
 from myst_nb.sphinx_ import Parser as NotebookParser
 
+from rlbook.publish.fill.claims import listed_once
 from rlbook.publish.fill.page import Page, result_index
 from rlbook.publish.html.outputs import OutputRenderer, paste_from_other_pages
 from rlbook.publish.html.renderer import Renderer
@@ -34,6 +35,8 @@ class Parser(NotebookParser):  # type: ignore[misc]
         renderer.filler = prose = page.prose()
         prose.words(chapter.description.text, chapter.description.line)
         prose.words(str(chapter.front_matter.get("part") or ""), 1)
+        for label, line in page.untranslated.items():
+            prose.lacks(label, line)
         parser.options.update({"document": document, "nb_config": config})
         document["nb_renderer"] = OutputRenderer(renderer, logger)
         references: dict[str, Any] = {}
@@ -47,7 +50,7 @@ class Parser(NotebookParser):  # type: ignore[misc]
         del document["nb_renderer"]
         env.metadata[env.docname]["rlbook_found"] = (
             prose.problems,
-            prose.false_claims,
+            listed_once(prose.false_claims, job.site.root),
             prose.shown | dict(page.numbers()),
         )
 

@@ -67,13 +67,17 @@ class Executor:
         self.digest = cache(lambda place: file_digest(course.root / place))
         self.toolchain = _toolchain(), self._place(installation.PACKAGE)
 
-    def execute(self, scripts: list[Script]) -> dict[str, Execution]:
-        """The executions, by the names of their scripts."""
-        due: dict[str, list[Plan]] = defaultdict(list)
+    def reuse(self, scripts: list[Script]) -> list[Script]:
+        """Put in `done` what need not run, and give the rest."""
         for script in scripts:
             if found := self.cached(script) if script.cells else Execution():
                 self.done[script.name] = found
-                continue
+        return [script for script in scripts if script.name not in self.done]
+
+    def execute(self, scripts: list[Script]) -> None:
+        """Run these, and put their executions in `done` under their names."""
+        due: dict[str, list[Plan]] = defaultdict(list)
+        for script in scripts:
             plan = self._plan(script)
             code = sorted(map(self._place, plan.modules))
             style = self.digest(self._place(_style_of(script)))
@@ -82,7 +86,6 @@ class Executor:
         problems = self._run_all(list(due.values())) if due else []
         if problems := [*problems, *self._shared_files()]:
             raise SourceError(*problems)
-        return self.done
 
     def _plan(self, script: Script) -> Plan:
         path = script.chapter.path
@@ -146,7 +149,9 @@ class Executor:
         for plan in served:
             used = frozenset(map(self._place, plan.modules | report.loaded))
             worded = report.worded[plan.script.chapter.edition]
-            execution = Execution(outputs, worded, report.handed_on, used, not breach)
+            execution = Execution(
+                outputs, worded, report.variables, report.handed_on, used, not breach
+            )
             self.done[plan.script.name] = execution
             files = plan.inputs.files.items()
             # Code that was edited during the run may or may not have been used.
@@ -166,6 +171,7 @@ class Executor:
         catalogue = self.languages[script.chapter.edition].catalogue or {}
         is_current = (
             all(catalogue.get(m) == {t} for m, t in execution.worded.messages.items())
+            and catalogue.keys().isdisjoint(execution.worded.missing)
             and all(self.digest(place) == was for place, was in inputs.files.items())
             and (not inputs.fingerprint or inputs.fingerprint == _fingerprint())
         )

@@ -22,7 +22,7 @@ from rlbook.present.language import Language, set_page_language, using
 from rlbook.present.tables import Table
 from rlbook.publish import collect_garbage_seldom
 from rlbook.publish.run.handover import Handover
-from rlbook.publish.run.kept import plain
+from rlbook.publish.run.kept import Reducer
 from rlbook.publish.run.privacy import cleaned, path_hider
 from rlbook.publish.run.results import (
     RESULT_MIME,
@@ -32,6 +32,7 @@ from rlbook.publish.run.results import (
     TableResult,
     Worded,
 )
+from rlbook.publish.run.variables import Watch
 from rlbook.publish.run.witness import Witness
 
 HEAVIEST_SVG = 1_000_000
@@ -47,6 +48,8 @@ class Recorder:
         self.clean = path_hider(root)
         self.languages = [Language.load(folder) for folder in folders]
         self.page_language = Language.load(folders[0])
+        for language in (*self.languages, self.page_language):
+            language.missing = set()  # the build lists them all at once
         self.worded = {language.code: Worded() for language in self.languages}
         self.cell = -1
         self.breach: tuple[int, str] | None = None
@@ -63,6 +66,7 @@ class Recorder:
         fonts = {font for language in self.languages for font in language.fonts}
         self.witness = Witness(shell.user_ns, known | fonts)
         self.handover = Handover(shell.user_ns, shown, self.witness.own_modules)
+        self.watch = Watch(shell.user_ns, self.witness.is_library, self.clean)
         self.transform = shell.transform_cell
         sys.path_hooks.insert(0, self._find_without_bytecode)
         sys.path_importer_cache.clear()
@@ -106,11 +110,20 @@ class Recorder:
                 # A cell of one line may be a command without its %.
                 self.witness.breach = self.witness.breach or "uses a % or ! command"
 
-    def _after_cell(self, _: object) -> None:
+    def _after_cell(self, result: Any) -> None:
         self.handover.after_cell(self.cell)
+        if result and result.info.store_history and self.cell >= 0:
+            self.watch.after_cell(self.transform(result.info.raw_cell))
+        self.languages[0].missing |= self.page_language.missing  # type: ignore[operator]
+        for language in self.languages:
+            for message in language.missing or ():
+                self.worded[language.code].missing.setdefault(message, self.cell)
+        self._ask_the_witness(self.cell)
+
+    def _ask_the_witness(self, cell: int) -> None:
         self.witness.after_cell()
         if self.witness.breach and not self.breach:
-            self.breach = self.cell, self.witness.breach
+            self.breach = cell, self.witness.breach
 
     def _keep(self, name: str, value: Any) -> None:
         for language in self.languages:
@@ -119,7 +132,7 @@ class Recorder:
                 raise ValueError(f"{name} is kept twice; give each value its own name")
             with using(language):
                 try:
-                    kept[name] = pickle.dumps(plain(value, self.clean))
+                    kept[name] = pickle.dumps(Reducer(self.clean).plain(value))
                 except (TypeError, ValueError) as error:
                     raise ValueError(f"cannot keep {name}: {error}") from None
 
@@ -142,9 +155,13 @@ class Recorder:
         self.languages[0].used |= self.page_language.used
         for language in self.languages:
             self.worded[language.code].messages = language.used
+        self.witness.breach = None  # this cell itself has called get_ipython
+        variables = self.watch.variables()
+        self._ask_the_witness(self.cell - 1)  # a property has run the course's code
         seen = self.witness
         report = Report(
             self.worded,
+            variables,
             self.page_language.consulted,
             self.breach,
             seen.loaded(),

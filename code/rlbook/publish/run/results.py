@@ -1,9 +1,15 @@
 """What a chapter's run gives: its figures, tables, values and outputs."""
 
-from dataclasses import dataclass, field
+import pickle
+import re
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from rlbook.publish.run.records import Absent
+
+LARGE_BYTES = 20_000
+UNWANTED = pickle.dumps(Absent("only the chapter's own file can name this variable"))
 RESULT_MIME = "application/vnd.rlbook.result+json"
 """The type of an output that stands for a figure or table: it holds its index."""
 
@@ -45,6 +51,27 @@ class Worded:
     """Each kept value, pickled as it was at that moment."""
     messages: dict[str, str] = field(default_factory=dict)
     """The catalogue's entries that were used."""
+    missing: dict[str, int] = field(default_factory=dict)
+    """The messages that it lacked, each with the first cell to show it."""
+
+
+@dataclass(frozen=True)
+class Variables:
+    """A chapter's variables after its last cell, the same in every language."""
+
+    values: dict[str, bytes] = field(default_factory=dict)
+    """Each one pickled; what prose cannot use is an `Absent`."""
+    conditions: dict[str, str] = field(default_factory=dict)
+    """For one that names a claim, the code of that claim."""
+
+    def lightened(self, wanted: set[str]) -> "Variables":
+        """Without the data of large ones that neither prose nor a claim names."""
+        wanted = wanted | set(re.findall(r"\w+", " ".join(self.conditions.values())))
+        values = {
+            name: data if name in wanted or len(data) < LARGE_BYTES else UNWANTED
+            for name, data in self.values.items()
+        }
+        return replace(self, values=values)
 
 
 @dataclass(frozen=True)
@@ -52,6 +79,7 @@ class Report:
     """What the kernel tells the build after the last cell."""
 
     worded: dict[str, Worded]
+    variables: Variables
     knew_language: bool
     """Whether a cell asked for its page's language, so that it serves no other."""
     breach: tuple[int, str] | None
@@ -69,7 +97,19 @@ class Execution:
 
     outputs: list[list[Output]] = field(default_factory=list)
     worded: Worded = field(default_factory=Worded)
+    variables: Variables = field(default_factory=Variables)
     handed_on: dict[int, set[str]] = field(default_factory=dict)
     modules: frozenset[str] = frozenset()
     """The course's Python files that it used, relative to the course if inside it."""
     is_sealed: bool = True
+
+    def with_values_of(self, other: "Execution") -> "Execution":
+        """This one, with the kept values and variables that only the other has."""
+        ours, theirs = self.variables, other.variables
+        lent = theirs.conditions.keys() - ours.values.keys()
+        conditions = ours.conditions | {name: theirs.conditions[name] for name in lent}
+        return replace(
+            self,
+            worded=replace(self.worded, kept=other.worded.kept | self.worded.kept),
+            variables=Variables(theirs.values | ours.values, conditions),
+        )

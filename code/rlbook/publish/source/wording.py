@@ -8,6 +8,7 @@ from pathlib import Path
 from markdown_it.token import Token
 
 from rlbook.files.text import read_text
+from rlbook.present.suffixes import NOT_AS_AFTER_IKI, VOWELS
 from rlbook.publish.source.slips import VALUE
 
 COMPUTED = "\N{OBJECT REPLACEMENT CHARACTER}"
@@ -15,13 +16,13 @@ NO_RESULT = re.compile(
     r"\b\d\d?\.\d\d?\.\d{4}\b|\[\d+(,\d+)+\]|\\\{\d+(,\d+)+\\\}|https?://\S+"
 )
 TYPED_RESULT = re.compile(r"\d+(?:[.,]|\{,\})\d+|(?<![\w^])\d+ ?\\?%|%\d+")
-SUFFIXED_VALUE = re.compile(rf"{COMPUTED}(['’]\w+)")
+VOWEL_SUFFIX = re.compile(rf"{COMPUTED}(['’][{VOWELS}]\w*)")
 
 
 def wording_slips(
     tokens: Iterable[tuple[int, Token]], edition: Path
 ) -> Iterator[tuple[int, str]]:
-    """Typed results, suffixes on computed values, and the glossary's rejected terms."""
+    """Typed results, suffixes that cannot be fitted, and rejected terms."""
     rejected = _rejected(edition / "words" / "rejected.txt")
     lines: dict[int, str] = defaultdict(str)
     for first, token in tokens:
@@ -34,10 +35,7 @@ def wording_slips(
             "{{ name }}, or put it in backticks if it is none"
             for typed in TYPED_RESULT.findall(text)
         ]
-        causes += [
-            f"the suffix {suffix} may not fit another value; let a noun take it"
-            for suffix in SUFFIXED_VALUE.findall(text)
-        ]
+        causes += map(NOT_AS_AFTER_IKI.format, VOWEL_SUFFIX.findall(text))
         # Python's own lower() gives İ a second dot.
         lowered = text.replace("İ", "i").lower()
         causes += [
@@ -60,6 +58,8 @@ def _prose(token: Token) -> str:
             return COMPUTED
         case "myst_role" if token.meta["name"] != "claim" and text.endswith(">"):
             return VALUE.sub(COMPUTED, text.rpartition("<")[0].rstrip())
+        case "myst_role" if token.meta["name"] in ("eq", "numref"):
+            return COMPUTED
         case "html_block":
             hidden = (
                 r"(?s)<!--.*?-->|<(script|style|pre)\b.*?</\1>|<[^>]*>|\{claim\}`.*?`"

@@ -1,0 +1,97 @@
+"""Stand in for cells that have not run, so that a slip is found before any wait."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+from rlbook.files.problems import Problem
+from rlbook.files.text import read_text
+from rlbook.publish.fill.page import Eval, Page, make_page
+from rlbook.publish.fill.scope import Foreseen
+from rlbook.publish.run.results import (
+    RESULT_MIME,
+    Execution,
+    Output,
+    TableResult,
+    Worded,
+)
+from rlbook.publish.source.bindings import Bindings
+from rlbook.publish.source.cells import Block, Cell
+from rlbook.publish.source.chapter import Chapter
+from rlbook.publish.source.modules import Modules, parse
+
+BARE_COMMAND = re.compile(r"\w+ +[^=\s].*")
+"""A cell of one line may be a command without its %, such as `pip list`."""
+MAKES_LABELS = re.compile(r"glue|eval:figure|'figure'|markdown_format")
+NEEDS_OUTPUTS = re.compile(r"glue|eval|label|\[ref\.|xref", re.I)
+
+
+def bindings_of(chapter: Chapter, cells: Sequence[Cell]) -> Bindings:
+    """What these cells of a chapter will give to its prose."""
+    sources = [cell.source for cell in cells]
+    modules = Modules(chapter.path.parent).follow(sources).files
+    may_keep = (tree for path, tree in modules.items() if "keep" in read_text(path))
+    return Bindings.of(list(map(parse, sources)), may_keep)
+
+
+def syntax_slips(chapter: Chapter, cells: Sequence[Cell]) -> Iterator[Problem]:
+    """The cells that are no Python, unless they are meant to fail."""
+    for cell in cells:
+        if "raises-exception" in cell.tags or BARE_COMMAND.fullmatch(cell.source):
+            continue
+        try:
+            with warnings.catch_warnings(action="ignore"):  # the run reports them
+                code = TransformerManager().transform_cell(cell.source)  # type: ignore[no-untyped-call]
+                compile(code, "cell", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+        except SyntaxError as error:
+            cause = f"{type(error).__name__}: {error.msg}"
+            if re.search(r"[=(] ?\d+,\d", error.text or ""):
+                cause += "; if you meant a decimal, write it with a point, as in 0.1"
+            yield Problem(chapter.path, cell.line + (error.lineno or 1) - 1, cause)
+
+
+def stand_in(
+    chapter: Chapter, blocks: list[Block | Cell], ran: tuple[Cell, ...]
+) -> Page:
+    """The page with an empty table for each caption, and one number for each value."""
+    outputs: list[list[Output]] = [
+        [_showing({"text/plain": str(Foreseen.STAND_IN)})] * isinstance(cell, Eval)
+        for cell in ran
+    ]
+    worded = Worded()
+    for caption in (b for b in blocks if isinstance(b, Block) and b.kind == "caption"):
+        above = [
+            at
+            for at, cell in enumerate(ran)
+            if cell.line < caption.line and cell.shows_output and cell in blocks
+        ]
+        if above:
+            index = {"index": len(worded.results)}
+            outputs[above[-1]].append(_showing({RESULT_MIME: index}))
+            worded.results.append(TableResult("", "", [[]]))
+    page = make_page(chapter, blocks, ran, Execution(outputs, worded))
+    page.foreseen = bindings_of(chapter, chapter.cells)
+    return page
+
+
+def certain(problems: list[Problem], pages: Sequence[Page]) -> list[Problem]:
+    """Those problems of a rehearsal that no stand-in can have caused."""
+    unrun = (page.chapter for page in pages if page.foreseen)
+    is_open = any(
+        MAKES_LABELS.search(f"{c.text} {[cell.metadata for cell in c.cells]}")
+        for c in unrun
+    )
+    digits = r"\W?".join(str(Foreseen.STAND_IN))  # in any language's format
+    return [
+        problem
+        for problem in problems
+        if not re.search(digits, problem.cause)
+        and not (is_open and NEEDS_OUTPUTS.search(problem.cause))
+    ]
+
+
+def _showing(data: dict[str, object]) -> Output:
+    return {"output_type": "display_data", "data": data, "metadata": {}}
