@@ -1,15 +1,30 @@
-"""A progress bar for long simulations."""
+"""A line of progress for long simulations, with nothing for students to install."""
 
-from collections.abc import Iterable
-
-from tqdm import tqdm
+import os
+import sys
+from collections.abc import Iterator
+from time import monotonic
 
 QUIET_SECONDS = 2
+REFRESH_SECONDS = 0.5
 
 
-def progress(steps: int, unit: str = "step") -> Iterable[int]:
-    """Count like `range(steps)`, and show a bar once that has taken a while.
+def progress(steps: int, unit: str = "step") -> Iterator[int]:
+    """Count like `range(steps)`, and show the count once that has taken a while.
 
-    A build sets TQDM_DISABLE, which keeps the bar out of the pages.
+    A build sets TQDM_DISABLE, which keeps this and tqdm's bars out of the pages.
     """
-    return tqdm(range(steps), unit=unit, delay=QUIET_SECONDS, leave=False)
+    if os.environ.get("TQDM_DISABLE"):
+        yield from range(steps)
+        return
+    due, line = monotonic() + QUIET_SECONDS, ""
+    try:
+        for done in range(steps):
+            if monotonic() >= due:
+                due = monotonic() + REFRESH_SECONDS
+                line = f"{unit} {done}/{steps} ({done / steps:.0%})"
+                print(f"\r{line}", end="", file=sys.stderr, flush=True)
+            yield done
+    finally:
+        if line:
+            print(f"\r{' ' * len(line)}\r", end="", file=sys.stderr, flush=True)
