@@ -11,8 +11,14 @@ from pathlib import Path
 import click
 
 from rlbook.publish import collect_garbage_seldom, describe_slip, leave_garbage
+from rlbook.publish.terminal import describe_os_error, print_anything
 
 PACKAGE = Path(__file__).resolve().parents[1]
+# PYTHONPATH cannot hold a folder whose name has a colon or, on Windows, a semicolon.
+RESTART = (
+    "import runpy, sys; sys.path.insert(0, sys.argv.pop(1)); "
+    "runpy.run_module('rlbook', run_name='__main__')"
+)
 
 course_folder = click.argument(
     "folder",
@@ -35,9 +41,7 @@ language_option = click.option(
 def main() -> None:
     """Copy, edit, check and build the course on exploration and exploitation."""
     collect_garbage_seldom()
-    for stream in (sys.stdout, sys.stderr):
-        # A message in Thai must not fail on a terminal that has only ASCII.
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    print_anything()
 
 
 @main.command()
@@ -134,17 +138,19 @@ def sync(folder: Path, source: str | None, accept: bool) -> None:
 
 def _restart_for(folder: Path) -> None:
     """Start again, if need be, with the course's own `code/` and with UTF-8 names."""
-    settings = {}
-    package = folder / "code" / "rlbook"
-    if package.is_dir() and package.resolve() != PACKAGE:
-        settings["PYTHONPATH"] = str(package.parent)
-    if sys.getfilesystemencoding() != "utf-8":
-        settings["PYTHONUTF8"] = "1"  # as the kernels have it
-    if not settings:
+    own = folder / "code" / "rlbook"
+    package = own.resolve() if own.is_dir() else PACKAGE
+    if package == PACKAGE and sys.getfilesystemencoding() == "utf-8":
         return
+    if not (package / "__init__.py").is_file():
+        # Python would import the installed package again, and restart for ever.
+        raise click.ClickException(f"{own / '__init__.py'} is missing; put it back")
+    code = str(own.parent if own.is_dir() else PACKAGE.parent)
     # -P keeps the working folder off the import path.
-    command = [sys.executable, "-P", "-m", "rlbook", *sys.argv[1:]]
-    environment = os.environ | settings
+    command = [sys.executable, "-P", "-c", RESTART, code, *sys.argv[1:]]
+    environment = dict(os.environ)
+    if sys.getfilesystemencoding() != "utf-8":
+        environment["PYTHONUTF8"] = "1"  # as the kernels have it
     if os.name == "posix":
         os.execve(sys.executable, command, environment)
     # Windows cannot replace a process: its exec would return to the prompt at once.
@@ -163,7 +169,7 @@ def _plain_errors(root: Path, closing: str = "") -> Iterator[None]:
         else:
             return
     except OSError as error:
-        lines = [str(error)]
+        lines = [describe_os_error(error)]
     except Exception as error:
         # The course's own code is this command too, and may hold a slip.
         frames = traceback.extract_tb(error.__traceback__)

@@ -80,7 +80,7 @@ def _install(staging: Path, book: Path, work: Path, solutions: bool) -> None:
         for source, target in moves:
             if source.is_file():
                 target.parent.mkdir(parents=True, exist_ok=True)
-                shutil.move(source, target)
+                _move(source, target, book)
                 done.append((source, target))
     except BaseException:
         for source, target in reversed(done):
@@ -92,6 +92,18 @@ def _install(staging: Path, book: Path, work: Path, solutions: bool) -> None:
         with suppress(OSError):  # a folder that still holds something stays
             for folder in Path(name).parents[:-1]:
                 (book / folder).rmdir()
+
+
+def _move(source: Path, target: Path, book: Path) -> None:
+    try:
+        shutil.move(source, target)
+    except PermissionError as error:
+        # Windows lets nobody move a file that a PDF reader or a spreadsheet has open.
+        held = source if book in source.parents else target
+        raise PermissionError(
+            f"cannot replace {held} ({error.strerror or error}); "
+            "close any program that has it open, and build again"
+        ) from None
 
 
 def _files_of(folder: Path) -> set[str]:

@@ -9,6 +9,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from rlbook.publish import describe_slip
+from rlbook.publish.terminal import describe_os_error, print_anything
 from rlbook.publish.workers import start_worker
 
 
@@ -34,6 +35,7 @@ def _serve(
     pipe: Connection, root: Path, languages: tuple[str, ...], work: Path
 ) -> None:
     start_worker()
+    print_anything()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server stops this process
     refresh: Callable[[set[Path]], list[str]] | None = None
     while True:
@@ -47,6 +49,9 @@ def _serve(
                     root, languages, work, partial(print, flush=True)
                 ).refresh
             pipe.send(refresh(changed))
+        except OSError as error:
+            refresh = None
+            pipe.send([describe_os_error(error)])
         except Exception as error:
             refresh = None
             frame = traceback.extract_tb(error.__traceback__)[-1]

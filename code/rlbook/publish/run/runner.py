@@ -26,6 +26,9 @@ from rlbook.publish.source.cells import Cell
 from rlbook.publish.source.chapter import Chapter
 from rlbook.publish.source.course import Course
 
+HAS_IPC = os.name == "posix"
+# PYTHONPATH cannot hold a folder whose name has a colon or, on Windows, a semicolon.
+FIND_PACKAGE = f"__import__('sys').path.insert(0, {str(PACKAGE.parent)!r})"
 KERNEL = "__import__('importlib').import_module('rlbook.publish.run.kernel')"
 RECORDER = "get_ipython().rlbook_recorder"  # where %reset does not reach
 MOST_TEXT = 100_000
@@ -90,7 +93,8 @@ class Runner(NotebookClient):
             orders = Path(scratch, "orders")
             orders.write_bytes(pickle.dumps((self.root, folders, known, shown)))
             start = f"{RECORDER} = {KERNEL}.Recorder(get_ipython(), {str(orders)!r})"
-            cells = [Cell(1, start), *script.cells, Cell(1, f"{RECORDER}.report()")]
+            first = Cell(1, f"{FIND_PACKAGE}; {start}")
+            cells = [first, *script.cells, Cell(1, f"{RECORDER}.report()")]
             self.nb.cells = [nbformat.v4.new_code_cell(cell.source) for cell in cells]
             for cell, made in zip(cells, self.nb.cells, strict=True):
                 made.metadata.tags = cell.tags
@@ -132,11 +136,15 @@ class Runner(NotebookClient):
         self.reached = self.reached if self.refusal else cell_index
 
     def _execute(self, scratch: str) -> None:
-        if os.name == "posix":
+        if HAS_IPC:
             # Kernels that start together can pick the same TCP port.
             self.manager.transport, self.manager.ip = "ipc", f"{scratch}/kernel"
+        else:
+            self.manager.transport_encryption = "auto"
+        # For the programs that a cell starts.
+        code = "" if os.pathsep in str(PACKAGE) else str(PACKAGE.parent)
         # An empty IPYTHONDIR keeps the user's start-up files out of the book.
-        paths = {"PYTHONPATH": str(PACKAGE.parent), "IPYTHONDIR": scratch}
+        paths = {"PYTHONPATH": code, "IPYTHONDIR": scratch}
         environment = os.environ | KERNEL_ENVIRONMENT | paths
         folder = self.scripts[0].chapter.path.parent
         try:

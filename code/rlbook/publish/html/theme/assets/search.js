@@ -39,13 +39,14 @@
   const literal = (text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
   // A word matches at the start of any word. A stem must be a whole word but for its
-  // endings, or "kolu" would find "kolay".
+  // endings, or "kolu" would find "kolay". The one group holds what stands before the
+  // word, since Safari before 16.4 cannot look behind.
   function pattern(word) {
     if (UNSPACED.test(word)) return new RegExp(literal(word), "gu");
     const endings = `(?:${ENDING.source.slice(1, -2)})*(?!\\p{L})`;
     const forms = [literal(word), ...stems(word).map((stem) => literal(stem) + endings)];
     if (Object.hasOwn(SYMBOLS, word)) forms.push(SYMBOLS[word]);
-    return new RegExp(`(?<![a-z0-9])(?:${forms.join("|")})`, "gu");
+    return new RegExp(`(^|[^a-z0-9])(?:${forms.join("|")})`, "gu");
   }
 
   const places = searchIndex.flatMap((page) =>
@@ -96,7 +97,7 @@
 
   // The text round the first hit, cut between whole characters, with each hit marked.
   function excerpt(place, query, patterns) {
-    const any = new RegExp([literal(query), ...patterns.map((p) => p.source)].join("|"), "gu");
+    const any = new RegExp([`([^a-z0-9]?)${literal(query)}`, ...patterns.map((p) => p.source)].join("|"), "gu");
     const field = place.folded.text.search(any) < 0 && place.folded.code.search(any) >= 0 ? "code" : "text";
     const [text, foldedText] = [place[field], place.folded[field]];
     const whole = (at) => {
@@ -110,9 +111,10 @@
     const parts = [start > 0 ? "…" : ""];
     let at = start;
     for (const hit of foldedText.matchAll(any)) {
-      if (hit.index < at || hit.index >= end) continue;
+      const from = hit.index + hit.slice(1).join("").length;
+      if (from < at || from >= end) continue;
       const stop = whole(hit.index + hit[0].length);
-      parts.push(text.slice(at, hit.index), element("mark", [text.slice(hit.index, stop)]));
+      parts.push(text.slice(at, from), element("mark", [text.slice(from, stop)]));
       at = stop;
     }
     return element("p", [...parts, text.slice(at, end), end < text.length ? "…" : ""]);
