@@ -1,36 +1,47 @@
-# Each target sets up .venv first. On Windows, see the README for the plain commands.
+# Each target installs what it needs into .venv first. On Windows, see the README.
 PYTHON ?= python3
 BIN = .venv/bin
-READY = .venv/ready
+PINS = requirements.txt requirements-tools.txt
+NEW_ENOUGH = import sys; sys.exit(sys.version_info < (3, 11) and \
+	"This needs Python 3.11 or later. Name one, as in: make PYTHON=python3.13")
+NEEDS = import tomllib; about = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
+	print(*(n for n in about["dependencies"] if not n.startswith("scipy")), sep="\n")
+INSTALL = $(BIN)/python -m pip install --quiet -c .venv/pins.txt
+# SciPy is a fifth of the whole, so `make book` installs it only if the course names it.
+SCIPY := $(shell grep -rlw scipy --include='*.py' --include='*.md' --include='*.ipynb' book code)
+BOOK = .venv/has-$(if $(SCIPY),scipy,book)
+COMPILE = uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
+	--no-annotate --no-header
 
-.PHONY: book test check lint bench pdf preview api shipped
+.PHONY: book test check lint bench pdf preview api shipped pins
+.NOTPARALLEL:
 
-book: $(READY)
+book: $(BOOK)
 	$(BIN)/rlbook build
 
-test: $(READY)
+test: .venv/has-test
 	$(BIN)/pytest
 
-lint: $(READY)
+lint: .venv/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/rlbook check
 
-check: lint api pdf
+check: .venv/has-check lint api pdf
 	$(BIN)/pytest -m book
 
-bench: $(READY)
+bench: .venv/has-test
 	TQDM_DISABLE=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks
 
-pdf: $(READY)
+pdf: .venv/has-pdf
 	$(BIN)/rlbook build --pdf
 
-preview: $(READY)
+preview: $(BOOK)
 	$(BIN)/rlbook preview
 
-api: $(READY)
+api: .venv/has-lint
 	$(BIN)/pdoc -o _build/api rlbook.bandits rlbook.mdp rlbook.envs rlbook.stats \
 		rlbook.present rlbook.present.charts rlbook.present.figures rlbook.present.words
 
@@ -38,7 +49,34 @@ api: $(READY)
 shipped:
 	git -c core.quotepath=off ls-files -- . ':!.*' > code/rlbook/publish/export/shipped.txt
 
-$(READY): requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet -r requirements.txt
+# Needs uv. Pins stay where they can; UPGRADE=--upgrade renews them all.
+pins:
+	mkdir -p _build
+	grep -hv '^-e' $(PINS) > _build/all.txt
+	$(COMPILE) --extra check $(UPGRADE) -o _build/all.txt
+	cp _build/all.txt _build/test.txt
+	$(COMPILE) --extra test -o _build/test.txt
+	(echo '# What the book and its tests need. `make pins` writes this file.'; \
+		echo '-e .'; cat _build/test.txt) > requirements.txt
+	(echo '# What PDFs, lint and browser checks add. `make pins` writes this file.'; \
+		grep -vxFf _build/test.txt _build/all.txt) > requirements-tools.txt
+
+.venv/pins.txt: pyproject.toml $(PINS)
+	@$(BIN)/python -c 'import pip; $(NEW_ENOUGH)' 2>/dev/null || \
+		{ $(PYTHON) -c '$(NEW_ENOUGH)' && $(PYTHON) -m venv --clear .venv; }
+	grep -hv '^-e' $(PINS) > $@
+
+.venv/has-book: .venv/pins.txt
+	@$(BIN)/python -c '$(NEEDS)' > .venv/needs.txt
+	$(INSTALL) -r .venv/needs.txt
+	$(INSTALL) --no-deps -e .
+	touch $@
+
+.venv/has-scipy: .venv/pins.txt
+	$(INSTALL) -e .
+	touch $@
+
+# The package with one of pyproject.toml's extras.
+.venv/has-%: .venv/pins.txt
+	$(INSTALL) -e '.[$*]'
 	touch $@

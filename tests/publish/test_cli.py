@@ -1,6 +1,8 @@
 import os
+import sys
 from importlib.metadata import version
 
+import pytest
 from click.testing import CliRunner
 
 from rlbook.publish.cli import main
@@ -39,6 +41,16 @@ def test_a_folder_that_is_no_course(tmp_path):
     assert done.returncode == 1
     assert "is this folder a course?" in done.stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_pdf_without_its_tools_says_what_to_install_and_runs_no_cell(
+    tmp_path, monkeypatch
+):
+    course = Sample.create(tmp_path)
+    monkeypatch.setitem(sys.modules, "pypdf", None)
+    with pytest.raises(OSError, match=r"^.*pip install playwright pypdf.*$"):
+        course.build(pdf=True)
+    assert not (tmp_path / "_build").exists()
 
 
 def test_a_pdf_without_chromium_says_how_to_get_it(course):
