@@ -203,11 +203,13 @@ class Sample:
         return files_of(self.html)
 
     def published(self):
-        """Every file of the book, with those inside its wheel."""
+        """Every file of the book, with those inside its wheels."""
         files = self.files()
-        (wheel,) = self.html.glob("downloads/*.whl")
-        with zipfile.ZipFile(wheel) as packed:
-            return files | {name: packed.read(name) for name in packed.namelist()}
+        for wheel in self.html.rglob("*.whl"):
+            kind = "notebooks/" if wheel.parent.name == "notebooks" else ""
+            with zipfile.ZipFile(wheel) as packed:
+                files |= {kind + n: packed.read(n) for n in packed.namelist()}
+        return files
 
     def holding(self, word):
         """The published files that have a word in their name or content."""

@@ -21,9 +21,9 @@ def solved(text):
 
 
 def run_notebook(course, name):
-    """What a page's notebook prints elsewhere, with only the book's wheel."""
+    """What a page's notebook prints elsewhere, with only the notebooks' wheel."""
     site = course.root.with_name("site")
-    (wheel,) = course.html.glob("downloads/*.whl")
+    (wheel,) = course.html.glob("downloads/notebooks/*.whl")
     with zipfile.ZipFile(wheel) as packed:
         packed.extractall(site)
     cells = json.loads(course.files()[f"tr/downloads/{name}.ipynb"])["cells"]
@@ -227,9 +227,11 @@ def test_a_removed_cell_reaches_no_notebook_and_no_more_of_the_wheel_than_builds
     assert run_notebook(course, "a") == "True\n"
 
     copy = Sample(tmp_path / "copy")
+    with zipfile.ZipFile(*course.html.glob("downloads/*.whl")) as packed:
+        packed.extractall(tmp_path / "whole")
     subprocess.run(
         [sys.executable, "-m", "rlbook", "new", copy.root],
-        cwd=tmp_path / "site",
+        cwd=tmp_path / "whole",
         check=True,
     )
     assert copy.run("build").returncode == 0

@@ -3,8 +3,9 @@
 import hashlib
 import platform
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from rlbook.files.text import files_in, read_text
@@ -54,7 +55,10 @@ def fingerprint_of(texts: Iterable[str]) -> str:
 
 @cache
 def versions() -> dict[str, str]:
-    """The versions of this code, of Python, and of the libraries that matter."""
+    """The versions of this code, of Python, and of the main libraries it has."""
     own = f"{version('rlbook').partition('+')[0]}+{fingerprint(home())}"
     found = {"rlbook": own, "Python": platform.python_version()}
-    return found | {name: version(name) for name in LIBRARIES}
+    for name in LIBRARIES:
+        with suppress(PackageNotFoundError):
+            found[name] = version(name)
+    return found

@@ -12,7 +12,7 @@ from rlbook.present.language import using
 from rlbook.publish import changes, leave_garbage
 from rlbook.publish.export.chromium import find_chromium
 from rlbook.publish.export.notebook import obstacle
-from rlbook.publish.export.wheel import Wheel
+from rlbook.publish.export.wheel import Wheels
 from rlbook.publish.html.assets import write_assets
 from rlbook.publish.html.edition import write_edition
 from rlbook.publish.html.site import Job, Written
@@ -51,12 +51,13 @@ def build(root: Path, options: Options, announce: Announce, folder: Path) -> Pat
             _writers(len(course.editions) - 1) as writers,
         ):
             prepared = prepare(course, cache, announce)
-            wheel = Wheel(course, list(prepared.pages.values()), is_full)
+            wheels = Wheels(course, list(prepared.pages.values()), is_full)
             jobs = prepared.jobs(
                 staging,
                 staging.parent / "sphinx",
-                fingerprint=wheel.fingerprint,
-                wheel=f"downloads/{wheel.name}",
+                fingerprint=wheels.fingerprint,
+                wheel=wheels.for_notebooks.address,
+                course_wheel=wheels.for_instructors and wheels.for_instructors.address,
                 draft=options.draft,
                 pdf=options.pdf,
             )
@@ -65,7 +66,7 @@ def build(root: Path, options: Options, announce: Announce, folder: Path) -> Pat
             written = _write(jobs, writers)
             if written.problems or (written.false_claims and not options.draft):
                 raise SourceError(*written.problems, *written.false_claims)
-            wheel.write(staging / "downloads", written.files)
+            wheels.write(staging, written.files)
             for job in jobs if options.pdf else []:
                 if job.outline:
                     from rlbook.publish.export.pdf import (

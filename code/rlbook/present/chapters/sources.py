@@ -5,7 +5,7 @@ from rlbook.present import Table, Verbatim
 
 
 def code_version() -> str:
-    """The version of the wheel that the book offers."""
+    """The version with which the names of the book's wheels start."""
     return installation.versions()["rlbook"]
 
 

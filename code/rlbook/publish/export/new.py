@@ -15,11 +15,6 @@ def new_course(target: Path) -> None:
     """Write an editable copy of the course into a new or empty folder."""
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise FileExistsError(f"{target} already holds something; choose a new folder")
-    if not (home() / "book" / "index.md").is_file():
-        raise FileNotFoundError(
-            "this rlbook came from a student edition, and holds no chapters; "
-            "install it from the full book or from its repository"
-        )
     tops = {place.partition("/")[0] for place in shipped()} - {"code"}
     patterns = (
         ["**/*"] if home() == PACKED_COURSE else [*tops, *(f"{t}/**/*" for t in tops)]

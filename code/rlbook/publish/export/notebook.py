@@ -11,6 +11,7 @@ from sphinx.environment import BuildEnvironment
 
 from rlbook.files.problems import Problem
 from rlbook.present.words import Verbatim, _
+from rlbook.publish.export.libraries import further_libraries
 from rlbook.publish.export.plain_markdown import MarkdownWriter
 from rlbook.publish.fill.page import Page
 from rlbook.publish.html.site import Job
@@ -84,10 +85,13 @@ def write_notebook(
 
 def _first_cells(job: Job, page: Page) -> Iterator[dict[str, Any]]:
     wheel = (job.site.wheel or "rlbook-….whl").rpartition("/")[2]
+    modules = (job.site.root / place for place in page.execution.modules)
+    wanted = [wheel, *further_libraries(public_code(page), modules)]
     advice = _(
-        "This notebook needs the rlbook package. Download its wheel from the book, "
-        "put it beside this file, and run `{command}` once.",
-        command=Verbatim(f"%pip install {wheel}"),
+        "This notebook needs the rlbook package. Download the wheel for notebooks from "
+        "the foot of any page of the book, and put it beside this file (in Colab, "
+        "upload it under Files). Then run `{command}` once, in a new cell.",
+        command=Verbatim(f"%pip install {' '.join(wanted)}"),
     )
     yield _text_cell(str(advice))
     subfolder = page.chapter.listed.name.rpartition("/")[0]

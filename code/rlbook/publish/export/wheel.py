@@ -1,86 +1,129 @@
-"""The wheel that the book offers. A file goes in only for a reason given here."""
+"""The wheels that the book offers. A file goes in only for a reason given here."""
 
 import ast
 import re
 import tempfile
 import tomllib
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import yaml
-from babel.messages.pofile import escape
 from hatchling.builders.wheel import WheelBuilder
 
 from rlbook.files import installation
-from rlbook.files.catalogue import entries
+from rlbook.files.catalogue import entries, po_text
 from rlbook.files.installation import PACKAGE, STAMP
 from rlbook.files.text import files_in, read_text
+from rlbook.publish.export import no_builder
+from rlbook.publish.export.libraries import BUILDER, REQUIRED
 from rlbook.publish.export.notebook import public_code
 from rlbook.publish.export.published_code import published_code
 from rlbook.publish.export.redaction import published_source
 from rlbook.publish.export.shipping import content_of, shipped, shipped_code
 from rlbook.publish.fill.page import Page
-from rlbook.publish.html.assets import theme_assets
+from rlbook.publish.html.assets import named_in, theme_assets
 from rlbook.publish.source.course import Course, parse_yaml
 from rlbook.publish.source.modules import SOURCE_ROOT, Modules, parse
 
+COUNTED = re.compile(r"code/rlbook/.*\.py|book/[^/]+/catalogue/[^/]+\.po")
+"""The places of the files that make a fingerprint."""
 
+
+@dataclass(frozen=True)
 class Wheel:
-    """What notebooks need; in a full edition, also what `rlbook new` needs."""
+    """A `[project]` table, and the place of its wheel in the book."""
+
+    about: dict[str, Any]
+    folder: str
+
+    @property
+    def address(self) -> str:
+        """From the book's folder."""
+        name = re.sub(r"[-.]", "_", self.about["name"].lower())
+        return f"{self.folder}/{name}-{self.about['version']}-py3-none-any.whl"
+
+    def write(self, book: Path, files: dict[str, bytes], fingerprint: str) -> None:
+        """Pack these files, given by their places in a course's folder."""
+        files = files | {STAMP: f"{_fingerprint(files)} {fingerprint}".encode()}
+        about = dict(self.about)
+        if about.get("readme") not in files:
+            about.pop("readme", None)
+        course = [place for place in files if not place.startswith("code/rlbook/")]
+        target = {
+            "packages": ["code/rlbook"],
+            "force-include": {place: f"rlbook/_course/{place}" for place in course},
+        }
+        hatch = {"build": {"targets": {"wheel": target}}}
+        with tempfile.TemporaryDirectory() as stage:
+            for place, content in files.items():
+                Path(stage, place).parent.mkdir(parents=True, exist_ok=True)
+                Path(stage, place).write_bytes(content)
+            config = {"project": about, "tool": {"hatch": hatch}}
+            (built,) = WheelBuilder(stage, config=config).build(
+                directory=str(book / self.folder), versions=["standard"]
+            )
+            Path(built).replace(book / self.address)
+
+
+class Wheels:
+    """A small wheel for notebooks and, in a full edition, one for `rlbook new`."""
 
     def __init__(self, course: Course, pages: list[Page], solutions: bool) -> None:
         self.course, self.pages, self.solutions = course, pages, solutions
-        own = course.root / "pyproject.toml"
-        path = own if own.exists() else installation.home() / "pyproject.toml"
-        self.project = tomllib.loads(read_text(path))
-        self.files = {"pyproject.toml": content_of(path)} if solutions else {}
-        code = self._code()
-        for file, text in code.items():
+        self.fingerprint = installation.fingerprint(course.root)
+        self.files: dict[str, bytes] = {}
+        self.code = self._code()
+        if not solutions:
+            self.code = {p: t for p, t in self.code.items() if BUILDER not in p.parents}
+        for file, text in self.code.items():
             self._add(file, text.encode())
         for file in [*shipped_code(), *theme_assets(pages)]:
             if file.suffix != ".py":
                 self._add(file)
-        self._add_catalogues(code)
+        self._add_catalogues(self.code)
 
-        self.fingerprint = installation.fingerprint(course.root)
-        counted = re.compile(r"code/rlbook/.*\.py|book/[^/]+/catalogue/[^/]+\.po")
-        texts = [
-            d.decode() for place, d in self.files.items() if counted.fullmatch(place)
-        ]
-        packed = installation.fingerprint_of(texts)
-        self.files[STAMP] = f"{packed} {self.fingerprint}".encode()
-        # A version of its own makes pip replace any other build's code.
-        whole = installation.fingerprint_of([*code.values(), *texts])
-        is_all = packed == self.fingerprint and all(PACKAGE in f.parents for f in code)
-        label = (
-            self.fingerprint
-            if is_all and solutions
-            else f"{self.fingerprint}.w{whole[:6]}"
-        )
-        about = self.project["project"]
-        about["version"] += f"+{label}"
-        name = re.sub(r"[-.]", "_", about["name"].lower())
-        self.name = f"{name}-{about['version']}-py3-none-any.whl"
-
-    def write(self, folder: Path, shown: set[Path]) -> None:
-        """Pack it; `shown` has the files that the pages show, include or link to."""
-        if self.solutions:
-            self._add_course(shown)
-        about = self.project["project"]
-        if about.get("readme") not in self.files:
-            about.pop("readme", None)
-        self.project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"] = {
-            place: f"rlbook/_course/{place}"
-            for place in self.files
-            if not place.startswith("code/rlbook/")
+        own = course.root / "pyproject.toml"
+        self.project = own if own.exists() else installation.home() / "pyproject.toml"
+        about = tomllib.loads(read_text(self.project))["project"]
+        # A version of its own makes pip replace any other wheel, of any build.
+        version = f"{about['version']}+{self.fingerprint}"
+        packed = _fingerprint(self.files)
+        mark = f".w{installation.fingerprint_of([*self.code.values(), packed])[:6]}"
+        small = {
+            "version": f"{version}.notebooks{mark}",
+            "dependencies": list(REQUIRED.values()),
+            "optional-dependencies": {},
+            "scripts": {"rlbook": "rlbook.__main__:main"},
         }
-        with tempfile.TemporaryDirectory() as stage:
-            for place, content in self.files.items():
-                Path(stage, place).parent.mkdir(parents=True, exist_ok=True)
-                Path(stage, place).write_bytes(content)
-            builder = WheelBuilder(stage, config=self.project)
-            (built,) = builder.build(directory=str(folder), versions=["standard"])
-            Path(built).replace(folder / self.name)
+        self.for_notebooks = Wheel(about | small, "downloads/notebooks")
+        if packed != self.fingerprint or any(
+            PACKAGE not in f.parents for f in self.code
+        ):
+            version += mark
+        whole = Wheel(about | {"version": version}, "downloads")
+        self.for_instructors = whole if solutions else None
+
+    def write(self, book: Path, shown: set[Path]) -> None:
+        """Pack them; `shown` has the files that the pages show, include or link to."""
+        if self.solutions:
+            # An instructor's module may read a published file that lies beside it.
+            own = self.code.keys() - shipped_code()
+            texts = [self.code[path].encode() for path in own]
+            for path in named_in(texts, shown - {p.chapter.path for p in self.pages}):
+                self._add(path)
+        small = {
+            place: content
+            for place, content in self.files.items()
+            if not place.startswith("code/rlbook/publish/")
+        }
+        small["code/rlbook/__main__.py"] = content_of(Path(no_builder.__file__))
+        self.for_notebooks.write(book, small, self.fingerprint)
+        if self.for_instructors:
+            self.files["pyproject.toml"] = content_of(self.project)
+            self._add_course(shown)
+            self.for_instructors.write(book, self.files, self.fingerprint)
 
     def _add(self, path: Path, content: bytes | None = None) -> None:
         if PACKAGE in path.parents:
@@ -117,10 +160,7 @@ class Wheel:
                     continue
                 wanted = wanted or self._messages(code)
                 if kept := [pair for pair in entries(path) if pair[0] in wanted]:
-                    lines = (
-                        f"msgid {escape(m)}\nmsgstr {escape(t)}\n" for m, t in kept
-                    )
-                    self._add(path, "\n".join(lines).encode())
+                    self._add(path, po_text(edition.code, kept).encode())
 
     def _messages(self, code: dict[Path, str]) -> set[object]:
         shown = [source for page in self.pages for source in public_code(page)]
@@ -167,6 +207,11 @@ class Wheel:
             self._add(
                 toc, yaml.dump(kept, allow_unicode=True, sort_keys=False).encode()
             )
+
+
+def _fingerprint(files: dict[str, bytes]) -> str:
+    counted = filter(COUNTED.fullmatch, files)
+    return installation.fingerprint_of(files[place].decode() for place in counted)
 
 
 def _all_code(page: Page) -> list[str]:
