@@ -8,7 +8,7 @@ import pytest
 from rlbook.files.problems import SourceError
 from rlbook.publish.source.chapter import read_chapters
 from rlbook.publish.source.course import load_course
-from rlbook.publish.source.parity import parity_problems
+from rlbook.publish.source.editions.parity import compare_editions
 from rlbook.publish.source.sync import accept, copy_cells
 from tests.publish.courses import Sample, files_of
 
@@ -113,8 +113,8 @@ class Editions(Sample):
     def findings(self):
         course = load_course(self.root)
         listed = [chapter for e in course.editions for chapter in e.chapters]
-        problems = parity_problems(course, read_chapters(course, listed))
-        return [problem.describe(self.root) for problem in sorted(problems)]
+        problems, reminders = compare_editions(course, read_chapters(course, listed))
+        return [each.describe(self.root) for each in sorted(problems + reminders)]
 
 
 def blocks_of(text):

@@ -20,18 +20,20 @@ from rlbook.publish.source import slips
 from rlbook.publish.source.chapter import Chapter, read_chapters
 from rlbook.publish.source.course import load_course
 from rlbook.publish.source.drawing import cells_that_draw
-from rlbook.publish.source.parity import parity_problems
+from rlbook.publish.source.editions.parity import compare_editions
+from rlbook.publish.source.order import order_problems
 from rlbook.publish.source.tokens import FENCES
 from rlbook.publish.source.wording import wording_slips
 
 
-def check_course(root: Path) -> None:
-    """Raise a `SourceError` with everything that the checks find."""
+def check_course(root: Path) -> list[str]:
+    """Raise a `SourceError` with all that the checks find; or give their reminders."""
     course = load_course(root)
     languages = {e.code: Language.load(e.folder) for e in course.editions}
     last_build = Executor(course, languages, Cache(root / "_build" / "cache"), print)
     chapters = read_chapters(course, [c for e in course.editions for c in e.chapters])
-    problems = list(parity_problems(course, chapters))
+    problems, reminders = compare_editions(course, chapters)
+    problems += order_problems(course, chapters)
     for chapter in chapters:
         withheld(chapter, solutions=True)  # it refuses a malformed solution
         with using(languages[chapter.edition]):
@@ -43,7 +45,8 @@ def check_course(root: Path) -> None:
         problems += [Problem(chapter.path, line, cause) for line, cause in found]
         problems += syntax_slips(chapter, list(cells_to_run(chapter, [*chapter.cells])))
     if problems:
-        raise SourceError(*problems)
+        raise SourceError(*problems, *reminders)
+    return [reminder.describe(root) for reminder in sorted(reminders)]
 
 
 def _markup_slips(

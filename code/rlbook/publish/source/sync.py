@@ -12,8 +12,8 @@ from rlbook.files.problems import Problem, SourceError
 from rlbook.publish.source.cells import Block
 from rlbook.publish.source.chapter import Chapter, read_chapters
 from rlbook.publish.source.course import Course, load_course
-from rlbook.publish.source.lag import record_prose
-from rlbook.publish.source.layout import (
+from rlbook.publish.source.editions.lag import record_prose
+from rlbook.publish.source.editions.layout import (
     Layout,
     Outline,
     fingerprint,
@@ -21,15 +21,15 @@ from rlbook.publish.source.layout import (
     shared_anchors,
     spots,
 )
-from rlbook.publish.source.merge import Plan, plan_merge
-from rlbook.publish.source.parity import (
+from rlbook.publish.source.editions.merge import Plan, plan_merge
+from rlbook.publish.source.editions.parity import (
     by_name,
     chapter_differences,
     contents_differences,
 )
-from rlbook.publish.source.record import RECORD, Record, key_of, read_record
-from rlbook.publish.source.rewrite import rewritten
-from rlbook.publish.source.sections import sections_of
+from rlbook.publish.source.editions.record import RECORD, Record, key_of, read_record
+from rlbook.publish.source.editions.rewrite import rewritten
+from rlbook.publish.source.editions.sections import sections_of
 
 BACKUPS = "_sync-backup"
 ALONE = "The course has one edition, so there is nothing to keep in step."

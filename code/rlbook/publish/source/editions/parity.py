@@ -9,10 +9,15 @@ from markdown_it.token import Token
 from rlbook.files.problems import Problem, SourceError
 from rlbook.publish.source.chapter import Chapter
 from rlbook.publish.source.course import Course
-from rlbook.publish.source.lag import lagging_sections
-from rlbook.publish.source.layout import code_lines, lay_out, place, shared_options
-from rlbook.publish.source.record import Record, read_record
-from rlbook.publish.source.sections import Section, Sectioned, sections_of
+from rlbook.publish.source.editions.lag import lagging_sections
+from rlbook.publish.source.editions.layout import (
+    code_lines,
+    lay_out,
+    place,
+    shared_options,
+)
+from rlbook.publish.source.editions.record import Record, read_record
+from rlbook.publish.source.editions.sections import Section, Sectioned, sections_of
 from rlbook.publish.source.tokens import directive_of
 
 SHARED_DIRECTIVES = ("caption", "source", "exercise", "solution")
@@ -20,20 +25,24 @@ Skeleton = list[tuple[int, str]]
 """What every edition of a chapter shares, item by item, with its line."""
 
 
-def parity_problems(course: Course, chapters: list[Chapter]) -> Iterator[Problem]:
-    """Each difference between the editions, and each translation that is behind."""
+def compare_editions(
+    course: Course, chapters: list[Chapter]
+) -> tuple[list[Problem], list[Problem]]:
+    """What differs or is behind; and what changed in all, and is not yet accepted."""
     if len(course.editions) == 1:
-        return
-    yield from contents_differences(course)
+        return [], []
+    problems, reminders = list(contents_differences(course)), []
     try:
         record = read_record(course.root)
     except SourceError as error:
-        yield from error.problems
+        problems += error.problems
         record = Record()
     for editions in by_name(chapters):
         read = [(chapter, sections_of(lay_out(chapter))) for chapter in editions]
-        yield from chapter_differences(read)
-        yield from lagging_sections(read, record)
+        behind, unaccepted = lagging_sections(read, record)
+        problems += [*chapter_differences(read), *behind]
+        reminders += unaccepted
+    return problems, reminders
 
 
 def by_name(chapters: list[Chapter]) -> list[list[Chapter]]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
 from rlbook.files.problems import Problem, SourceError
-from rlbook.publish.source.layout import (
+from rlbook.publish.source.editions.layout import (
     Layout,
     Outline,
     Piece,
@@ -15,7 +15,7 @@ from rlbook.publish.source.layout import (
     shared_anchors,
     spots,
 )
-from rlbook.publish.source.placing import slot_for
+from rlbook.publish.source.editions.placing import slot_for
 
 BY_HAND = "make the two the same by hand, and sync again"
 

@@ -10,7 +10,7 @@ import yaml
 
 from rlbook.files.problems import CELL_LINES, Problem, SourceError
 from rlbook.publish.source.cells import Cell
-from rlbook.publish.source.layout import (
+from rlbook.publish.source.editions.layout import (
     EDITORS_NOTES,
     NEWLINE,
     WORDED,
@@ -19,7 +19,7 @@ from rlbook.publish.source.layout import (
     digest,
     shared_options,
 )
-from rlbook.publish.source.merge import Plan
+from rlbook.publish.source.editions.merge import Plan
 
 LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 BETWEEN_VALUES = re.compile(r"[\s,:]*")

@@ -1,13 +1,12 @@
 """Name the sections whose prose has changed since the editions last agreed."""
 
-from collections.abc import Iterator
 from itertools import combinations, permutations
 
 from rlbook.files.problems import Problem
 from rlbook.publish.source.chapter import Chapter
-from rlbook.publish.source.layout import place
-from rlbook.publish.source.record import Record, key_of
-from rlbook.publish.source.sections import Sectioned
+from rlbook.publish.source.editions.layout import place
+from rlbook.publish.source.editions.record import Record, key_of
+from rlbook.publish.source.editions.sections import Sectioned
 
 ACCEPT = "run `rlbook sync --accept`"
 
@@ -25,8 +24,13 @@ def record_prose(editions: list[Sectioned], record: Record) -> None:
         }
 
 
-def lagging_sections(editions: list[Sectioned], record: Record) -> Iterator[Problem]:
-    """A change in all editions counts too, or it would hide the next change in one."""
+def lagging_sections(
+    editions: list[Sectioned], record: Record
+) -> tuple[list[Problem], list[Problem]]:
+    """The sections that are behind, and those that changed in every edition.
+
+    Until it is accepted, a change in all would hide the next change in one.
+    """
     behind: dict[tuple[str, str], Problem] = {}
     unaccepted: dict[str, Problem] = {}
     for (one, ours), (other, theirs) in permutations(editions, 2):
@@ -47,9 +51,8 @@ def lagging_sections(editions: list[Sectioned], record: Record) -> Iterator[Prob
                 f"in {place(other, theirs[label].line)}; if they agree, {ACCEPT}"
             )
             unaccepted.setdefault(label, Problem(one.path, ours[label].line, cause))
-    yield from behind.values()
-    for label in unaccepted.keys() - {label for label, _ in behind}:
-        yield unaccepted[label]
+    in_all = unaccepted.keys() - {label for label, _ in behind}
+    return list(behind.values()), [unaccepted[label] for label in in_all]
 
 
 def _behind(label: str, ahead: Chapter, at: int, late: Chapter, line: int) -> Problem:

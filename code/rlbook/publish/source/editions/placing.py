@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Collection, Hashable
 
 from rlbook.files.problems import Problem, SourceError
-from rlbook.publish.source.layout import Layout, Piece, place
+from rlbook.publish.source.editions.layout import Layout, Piece, place
 
 LANDMARKS = (
     "substitution_inline",

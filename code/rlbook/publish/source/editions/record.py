@@ -11,7 +11,7 @@ from typing import Any
 from rlbook.files.problems import Problem, SourceError
 from rlbook.files.text import read_text
 from rlbook.publish.source.chapter import Chapter
-from rlbook.publish.source.layout import Outline
+from rlbook.publish.source.editions.layout import Outline
 
 RECORD = "_sync.toml"
 VERSION = 1

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from markdown_it.token import Token
 
 from rlbook.publish.source.chapter import Chapter
-from rlbook.publish.source.layout import Layout, digest
+from rlbook.publish.source.editions.layout import Layout, digest
 from rlbook.publish.source.slips import VALUE
 from rlbook.publish.source.tokens import CODE, FENCES, NOT_MYST, directive_of
 

@@ -1,0 +1,1 @@
+"""Keep the editions in step: compare them, carry cells across, and record it."""
