@@ -1,7 +1,7 @@
 """Means over independent runs, with their uncertainty."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cache
 from statistics import NormalDist
 from typing import Any
@@ -82,19 +82,26 @@ def _coverage(angle: float, freedom: int) -> float:
 
 
 def estimate(samples: ArrayLike, axis: int = -1) -> Estimate:
-    """The mean of independent samples along `axis`, and its standard error.
+    """The mean of independent samples along `axis`, and its standard error."""
+    if _has_masked(samples):
+        return _without_masked(samples, axis)
+    values = np.asarray(samples, dtype=float)
+    n = values.shape[axis]
+    factor = interval_factor(n)
+    error = values.std(axis, ddof=1) / np.sqrt(n)
+    return Estimate(values.mean(axis), error, factor)
 
-    What a masked array masks is left out.
-    """
-    values: Any = np.ma.asarray(samples, dtype=float)
-    if np.ma.is_masked(values):
-        n = values.count(axis)
-        factor = np.vectorize(interval_factor)(n)[()]
-    else:
-        values, n = values.data, values.shape[axis]
-        factor = interval_factor(n)
-    mean, error = values.mean(axis), values.std(axis, ddof=1) / np.sqrt(n)
-    return Estimate(np.asarray(mean)[()], np.asarray(error)[()], factor)
+
+def _has_masked(samples: ArrayLike) -> bool:
+    return np.ma.is_masked(np.ma.array(samples))
+
+
+def _without_masked(samples: ArrayLike, axis: int) -> Estimate:
+    """Row by row, as each may be left with another number of samples."""
+    rows: Any = np.moveaxis(np.ma.array(samples), axis, -1)
+    shape = rows.shape[:-1]
+    each = [astuple(estimate(rows[at].compressed())) for at in np.ndindex(shape)]
+    return Estimate(*np.transpose(each).reshape(3, *shape))
 
 
 def unpaired_difference(a: Estimate, b: Estimate) -> Estimate:
