@@ -44,3 +44,10 @@ def test_the_static_figure_marks_only_real_visits():
 def test_one_policy_is_refused():
     with pytest.raises(ValueError, match="number of policies"):
         visit_stepper.replay({"Never": never_visit})
+
+
+def test_the_widest_gap_is_between_the_first_two_policies_either_way():
+    policies = {"Never": never_visit, "Oldest": oldest_first, "Fixed": in_order([0])}
+    replays = visit_stepper.replay(policies, episodes=3)
+    assert replays.episodes == 3
+    assert replays.widest_gap == pytest.approx(score(oldest_first, episodes=3).max())

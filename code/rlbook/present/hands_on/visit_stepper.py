@@ -28,6 +28,18 @@ class Replays:
         """Each policy's return in the first episode."""
         return [traces[0].episode_return for traces in self.traces.values()]
 
+    @property
+    def episodes(self) -> int:
+        """How many episodes each policy played."""
+        return len(next(iter(self.traces.values())))
+
+    @property
+    def widest_gap(self) -> float:
+        """The most that the first two policies' returns differ in one episode."""
+        first, second, *_rest = self.traces.values()
+        pairs = zip(first, second, strict=True)
+        return max(abs(a.episode_return - b.episode_return) for a, b in pairs)
+
 
 def replay(
     policies: Mapping[str, Policy],
@@ -94,12 +106,11 @@ def _timelines(replays: Replays) -> Figure:
 
 def _data(replays: Replays) -> dict[str, Any]:
     problem = replays.problem
-    episodes = len(next(iter(replays.traces.values())))
     rewards = [0, *(gain - problem.visit_cost for gain in problem.gains)]
     return {
         "subscribers": _subscribers(problem),
         "periods": [text(period) for period in range(problem.horizon)],
-        "episodes": [text(episode + 1) for episode in range(episodes)],
+        "episodes": [text(episode + 1) for episode in range(replays.episodes)],
         "highest": {
             "class": problem.age_classes - 1,
             "condition": len(problem.gains) - 1,
