@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from rlbook.mdp import COURSE_PROBLEM, Study
 from rlbook.mdp.model import Floats
 from rlbook.present import Column, Label, Table, charts, palette
+from rlbook.present.chapters.exploration_cost_measures import ledger
 from rlbook.present.chapters.field_visits import POLICY_NAMES, action_names
 from rlbook.present.figures import figure
 from rlbook.present.words import _, text
@@ -68,13 +69,13 @@ def starts(*studies: Study) -> Table:
 
 def price_of_learning(study: Study) -> Table:
     """The frozen policy's return beside the return earned while training."""
-    earned = study.training.training_return
+    runs = ledger(study)
     return Table(
         {
             "ε": Column(study.training.epsilon, ".2f"),
-            "Once frozen": Column(study.mean_return, ".1f"),
-            "During training": Column(earned, ".1f"),
-            "Difference": Column(study.mean_return - earned, ".1f"),
+            "Once frozen": Column(runs.score, ".1f"),
+            "During training": Column(runs.earned, ".1f"),
+            "Difference": Column(runs.price, ".1f"),
         }
     )
 
