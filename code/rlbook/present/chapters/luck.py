@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.figure import Figure
 
-from rlbook.mdp import peak_shares
 from rlbook.mdp.model import Floats
 from rlbook.present import Column, Label, Table, charts, palette
+from rlbook.present.chapters import luck_measures
 from rlbook.present.figures import figure
 from rlbook.present.words import _, text
 from rlbook.stats import Estimate, estimate, unpaired_difference
@@ -49,12 +49,13 @@ def paired_or_not(first: Floats, second: Floats) -> Table:
 
 def over_runs(epsilons: Sequence[float], scores: Floats) -> Table:
     """Each ε's mean, spread and share of wins; `scores` has a column a run."""
+    runs = luck_measures.sweeps(scores)
     return Table(
         {
             "ε": Column(epsilons, ".2f"),
-            "Mean return": Column(estimate(scores), ".2f"),
-            "σ̂": Column(scores.std(axis=1, ddof=1), ".2f"),
-            "Peak share": Column(peak_shares(scores), ".0%"),
+            "Mean return": Column(runs.score, ".2f"),
+            "σ̂": Column(runs.spread, ".2f"),
+            "Peak share": Column(runs.win_shares, ".0%"),
         }
     )
 
