@@ -7,14 +7,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from rlbook.bandits import History, Summary, Sweep, step_size_weights
+from rlbook.bandits import History, Sweep, step_size_weights
 from rlbook.bandits.arrays import Floats
 from rlbook.present import Column, Label, Table, charts, images, palette
+from rlbook.present.chapters.testbed_measures import Results, late
 from rlbook.present.figures import figure
 from rlbook.present.words import _, text
 from rlbook.stats import Estimate, estimate
-
-Results = Mapping[str | Label, Summary]
 
 OPENING_STEPS = 25
 CURVE_POINTS = 100
@@ -81,13 +80,12 @@ def best_shares(results: Results, *, log_steps: bool = False) -> Figure:
 
 def late_scores(results: Results) -> Table:
     """The reward and the best arm's share over each run's last window."""
-    rewards = estimate([result.late_reward for result in results.values()])
-    shares = estimate([result.late_best_share for result in results.values()])
+    scores = late(results)
     return Table(
         {
             "Agent": list(results),
-            "Reward": Column(rewards, ".2f"),
-            "Best arm chosen": Column(shares, ".0%"),
+            "Reward": Column(scores.reward, ".2f"),
+            "Best arm chosen": Column(scores.best_share, ".0%"),
         }
     )
 
