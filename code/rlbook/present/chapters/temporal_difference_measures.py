@@ -1,0 +1,115 @@
+"""The numbers that the chapter `temporal-difference` reads from its experiments."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rlbook.mdp import CliffRuns, TDRuns
+from rlbook.mdp.model import Floats
+from rlbook.stats import Estimate, estimate
+
+ROWS, COLUMNS = 4, 12
+GOAL = ROWS * COLUMNS - 1
+UP, RIGHT = 0, 1
+Budgets = Mapping[str, Sequence[TDRuns]]
+
+
+@dataclass(frozen=True)
+class CliffRules:
+    """The size of the cliff's grid, and what it pays."""
+
+    rows: int
+    columns: int
+    step_reward: float
+    fall_reward: float
+
+
+def cliff_rules(cliff: Any) -> CliffRules:
+    """Read from Gymnasium's own model: from the start, up is safe and right falls."""
+    world = cliff.unwrapped
+    moves = world.P[world.start_state_index]
+    rewards = {action: reward for action, [(_, _, reward, _)] in moves.items()}
+    rows, columns = world.shape
+    return CliffRules(rows, columns, rewards[UP], rewards[RIGHT])
+
+
+def arrivals(runs: CliffRuns) -> list[list[int]]:
+    """The greedy paths that reach the goal."""
+    return [path for path in runs.paths if path[-1] == GOAL]
+
+
+def usual_path(runs: CliffRuns) -> list[int]:
+    """The commonest of the greedy paths that reach the goal."""
+    return list(Counter(map(tuple, arrivals(runs))).most_common(1)[0][0])
+
+
+@dataclass(frozen=True)
+class Walks:
+    """One method's runs on the cliff."""
+
+    arrived: int
+    """How many runs' greedy paths reach the goal."""
+    steps: int
+    """The length of the usual path."""
+    clearance: int
+    """The most rows that the usual path climbs above the cliff's."""
+    at_first: float
+    """An episode's mean reward as the learning starts."""
+    at_last_by_run: Floats
+    """The same as it ends, to pair with another method's."""
+
+    @property
+    def at_last(self) -> Estimate:
+        """An episode's mean reward as the learning ends."""
+        return estimate(self.at_last_by_run)
+
+
+def walks(runs: CliffRuns, first: int, last: int) -> Walks:
+    """The usual path, and the rewards of the `first` and the `last` episodes."""
+    path = usual_path(runs)
+    return Walks(
+        arrived=len(arrivals(runs)),
+        steps=len(path) - 1,
+        clearance=ROWS - 1 - min(path) // COLUMNS,
+        at_first=float(runs.episode_rewards[:, :first].mean()),
+        at_last_by_run=runs.episode_rewards[:, -last:].mean(axis=1),
+    )
+
+
+@dataclass(frozen=True)
+class ByBudget:
+    """One learner on field visits. Differences are paired run by run."""
+
+    value: Estimate
+    """By budget: the exact value."""
+    lead: Estimate
+    """By budget: the lead over the learner of immediate rewards."""
+    empty: Floats
+    """By budget: the mean number of cells that were never updated."""
+    growth: Estimate
+    """The value gained from the first budget to the last."""
+    late_growth: Estimate
+    """The value gained from the last budget but one."""
+
+
+def values(study: Budgets) -> dict[str, Floats]:
+    """Each learner's exact values, by [budget, run]."""
+    return {name: np.array([r.values for r in row]) for name, row in study.items()}
+
+
+def by_budget(study: Budgets) -> list[ByBudget]:
+    """What more episodes do for each learner, in the study's order."""
+    scores = values(study)
+    return [
+        ByBudget(
+            value=estimate(own),
+            lead=estimate(own - scores["immediate_reward"]),
+            empty=np.array([runs.never_updated.mean() for runs in study[name]]),
+            growth=estimate(own[-1] - own[0]),
+            late_growth=estimate(own[-1] - own[-2]),
+        )
+        for name, own in scores.items()
+    ]
