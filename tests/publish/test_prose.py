@@ -115,6 +115,7 @@ REFUSED_FURTHER_DOWN = [
 FALSE = [
     ("x > n", "x = 0.5; n = 170"),
     ("all(v > 2 for v in xs)", "xs = [1.  2.5]"),
+    ("all(2 * v > 4 for v in xs)", "[2 * v for v in xs] = [2, 5]"),
     ("max(gap) < 2", "gap holds NaN"),
     ("not any(gap < 0)", "gap holds NaN"),
     ("max(by, key=by.get) == 'a'", "by holds NaN"),

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from rlbook.present.words import Verbatim
 from rlbook.publish.fill.expressions import (
     ExpressionError,
     free_names,
@@ -170,6 +171,17 @@ def _operands(node: ast.AST, names: set[str]) -> list[str]:
         root = root.value
     if isinstance(root, ast.Name) and root.id in names:
         return [ast.unparse(node)]
+    if isinstance(node, ast.GeneratorExp | ast.ListComp):
+        # Of `r.low > 0 for r in results`, each `r.low`, and not all of each `r`.
+        each = node.elt
+        sides = (
+            [each.left, *each.comparators] if isinstance(each, ast.Compare) else [each]
+        )
+        if any(not isinstance(side, ast.Name | ast.Constant) for side in sides):
+            lists = (ast.ListComp(side, node.generators) for side in sides)
+            return [
+                ast.unparse(x) for x in lists if not isinstance(x.elt, ast.Constant)
+            ]
     children = list(ast.iter_child_nodes(node))
     if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
         children[0] = node.func.value
@@ -186,4 +198,6 @@ def _brief(value: Any) -> str:
     if isinstance(value, list | tuple):
         more = ", …" if len(value) > MOST_SHOWN else ""
         return f"[{', '.join(map(_brief, value[:MOST_SHOWN]))}{more}]"
-    return textwrap.shorten(repr(value), 200)
+    if isinstance(value, dict):
+        return _brief([Verbatim(f"{k!r}: {_brief(v)}") for k, v in value.items()])
+    return value if isinstance(value, Verbatim) else textwrap.shorten(repr(value), 200)
