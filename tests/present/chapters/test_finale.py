@@ -18,9 +18,9 @@ def test_each_subscriber_fills_the_square_of_its_capped_age():
 
 
 def test_every_ablation_is_compared_run_by_run():
-    plot = show.what_it_took(runs(20, 28), dict.fromkeys(mdp.ABLATIONS, runs(17, 25)))
-    gaps = plot.figure().axes[0].collections[-1].get_segments()
-    assert [list(gap[:, 0]) for gap in gaps] == [[-3, 0]] * len(mdp.ABLATIONS)
+    changes = show.changes(runs(20, 28), dict.fromkeys(mdp.ABLATIONS, runs(17, 25)))
+    assert changes.keys() == mdp.ABLATIONS.keys()
+    assert {(change.mean, change.error) for change in changes.values()} == {(-3, 0)}
 
 
 def test_the_ranking_runs_from_the_optimum_down():
@@ -39,3 +39,8 @@ def test_runs_that_all_agree_have_no_interval():
     plan = mdp.optimal_plan(mdp.FieldVisits(worsening=(0.3, 0.6)))
     named = show.course_policies(plan, {"Locked": np.full(20, -16.501)})
     assert (named["Locked"].mean, named["Locked"].error) == (-16.501, 0)
+
+
+def test_sizes_count_every_action():
+    table = show.sizes({"Classes": mdp.ClassTable(), "Shared": mdp.SharedAges(15)})
+    assert table.rows()[1:] == [["Classes", "1,458"], ["Shared", "480"]]

@@ -10,7 +10,8 @@ def runs(values, episodes=100, empty=(0, 0)):
 
 
 def test_an_effect_is_paired_with_the_unchanged_learner():
-    effect = measure.effects(runs([20, 28]), {"short": runs([17, 25], 25)})["short"]
+    ablations = dict.fromkeys(mdp.ABLATIONS, runs([17, 25], 25))
+    effect = measure.effects(runs([20, 28]), ablations)["half_of_budget"]
     assert (effect.change.mean, effect.change.error) == (-3, 0)
     assert (effect.value.mean, effect.spread) == (21, np.sqrt(32))
     assert effect.budget_share == 0.25

@@ -1,5 +1,6 @@
 import gymnasium
 import numpy as np
+import pytest
 
 from rlbook import mdp
 from rlbook.present.chapters import planning as show
@@ -19,6 +20,19 @@ def test_backward_has_a_column_for_each_horizon():
     rows = show.backward([np.zeros(3), np.arange(3.0)], ages=2).rows()
     assert rows[0][1:] == ["h = 0", "h = 1"]
     assert rows[1:] == [["0", "0.00", "0.00"], ["1", "0.00", "1.00"]]
+
+
+def test_a_schedule_resets_the_age_of_the_one_visited():
+    assert show.schedule(visit_at_two, [0] * 5).tolist() == [5, 5, 0] * 10
+
+
+def test_habits_average_over_the_starting_ages():
+    def once_if_new(ages, period):
+        return np.where((ages[:, 0] == 0) & (period == 0), 5, 1)
+
+    # After period 0, A2 is young unless it started at 2 or more and had to wait.
+    early = 5 / 6 * 3 / 6 + (1 - 1 / 6 * 4 / 6) + 28
+    assert show.habits(once_if_new) == pytest.approx((1 / 6, early))
 
 
 def test_schedules_mark_visits_and_idle_periods_apart():

@@ -7,22 +7,16 @@ from rlbook.present.chapters import planning_measures as measure
 PROBLEM = mdp.COURSE_PROBLEM
 
 
-def test_a_schedule_resets_the_age_of_the_one_visited():
+def test_rests_are_the_periods_without_a_crew():
     def visit_at_two(ages, period):
         return np.where(ages[:, 0] >= 2, 0, PROBLEM.no_crew)
 
-    assert measure.schedule(visit_at_two, [0] * 5).tolist() == [5, 5, 0] * 10
     assert measure.rests(visit_at_two, [0] * 5) == 20
 
 
-def test_habits_average_over_the_starting_ages():
-    def once_if_new(ages, period):
-        return np.where((ages[:, 0] == 0) & (period == 0), 5, 1)
-
-    # After period 0, A2 is young unless it started at 2 or more and had to wait.
-    early = 5 / 6 * 3 / 6 + (1 - 1 / 6 * 4 / 6) + 28
-    habits = measure.habits(once_if_new)
-    assert (habits.idle, habits.early) == approx((1 / 6, early))
+def test_a_rule_that_never_sends_the_crew_is_always_idle():
+    habits = measure.rule_habits(lambda ages, period: np.full(len(ages), 5))
+    assert (habits.idle, habits.early) == approx((30, 0))
 
 
 def test_mean_habits_average_over_the_tables():

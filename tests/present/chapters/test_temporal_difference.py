@@ -13,6 +13,7 @@ def cliff_runs(paths, rewards=((0, 0), (0, 0))):
 
 def test_a_path_that_never_arrives_is_not_the_usual_one():
     runs = cliff_runs([[36, 36], [36, 36], EDGE])
+    assert show.usual_path(runs) == EDGE
     (line,) = show.paths({"Sarsa": runs}).figure().axes[0].lines
     assert list(line.get_ydata()) == [3, *[2] * 12, 3]
 

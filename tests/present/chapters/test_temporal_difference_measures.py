@@ -15,7 +15,6 @@ def test_the_cliff_s_rules_are_gymnasium_s():
 def test_walks_count_only_the_paths_that_arrive():
     rewards = np.array([[-90, -5, -3], [-70, -9, -7]])
     runs = mdp.CliffRuns(rewards, np.zeros((2, 48, 4)), [[36, 36], [36, 36], EDGE])
-    assert measure.usual_path(runs) == EDGE
     walks = measure.walks(runs, first=1, last=2)
     assert (walks.arrived, walks.steps, walks.clearance) == (1, 13, 1)
     assert (walks.at_first, walks.at_last.mean) == (-80, -6)

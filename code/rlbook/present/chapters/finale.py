@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from rlbook import mdp
+from rlbook.mdp.features import Features
 from rlbook.mdp.model import Floats
-from rlbook.present import charts, palette
+from rlbook.present import Column, Table, charts, palette
 from rlbook.present.chapters.field_visits import POLICY_NAMES
-from rlbook.present.chapters.finale_measures import effects
 from rlbook.present.figures import figure
 from rlbook.present.words import _
 from rlbook.stats import Estimate, estimate
@@ -64,11 +64,17 @@ def every_run(values: Floats, goal: float, optimum: float) -> Figure:
     return fig
 
 
+def changes(
+    finale: mdp.TDRuns, ablations: Mapping[str, mdp.TDRuns]
+) -> dict[str, Estimate]:
+    """What each change does to the exact value, paired run by run."""
+    return {name: estimate(ablations[name].values - finale.values) for name in CHANGES}
+
+
 @figure
 def what_it_took(finale: mdp.TDRuns, ablations: Mapping[str, mdp.TDRuns]) -> Figure:
     """Each change's distance from the unchanged learner."""
-    found = effects(finale, ablations)
-    named = {label: found[name].change for name, label in CHANGES.items()}
+    named = {CHANGES[name]: x for name, x in changes(finale, ablations).items()}
     return _distances(named, 0, "Change in exact value", "+.2f")
 
 
@@ -108,3 +114,10 @@ def _distances(named: Mapping[Any, Estimate], to: float, x: str, spec: str) -> F
     axes.hlines(rows, means, to, color=palette.PINK, lw=2, zorder=1)
     axes.plot(np.full(len(rows), to), rows, "|", color=palette.INK, markersize=6)
     return fig
+
+
+def sizes(named: Mapping[str, Features]) -> Table:
+    """How many numbers a learner must find with each description of states."""
+    problem = mdp.COURSE_PROBLEM
+    counts = [features.size(problem) * problem.actions for features in named.values()]
+    return Table({"State": list(named), "Numbers to learn": Column(counts)})

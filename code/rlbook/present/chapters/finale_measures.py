@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rlbook.mdp import TDRuns
+from rlbook.present.chapters.finale import changes
 from rlbook.stats import Estimate, estimate
 
 
@@ -22,15 +23,16 @@ class Effect:
 
 def effects(finale: TDRuns, ablations: Mapping[str, TDRuns]) -> dict[str, Effect]:
     """What each change does."""
-    return {
-        name: Effect(
+    found = {}
+    for name, change in changes(finale, ablations).items():
+        runs = ablations[name]
+        found[name] = Effect(
             value=estimate(runs.values),
-            change=estimate(runs.values - finale.values),
+            change=change,
             spread=float(runs.values.std(ddof=1)),
             budget_share=runs.learner.episodes / finale.learner.episodes,
         )
-        for name, runs in ablations.items()
-    }
+    return found
 
 
 @dataclass(frozen=True)

@@ -9,16 +9,35 @@ from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
 
 from rlbook.mdp import COURSE_PROBLEM
-from rlbook.mdp.exact import AgeRule
+from rlbook.mdp.exact import AgeRule, follow
 from rlbook.mdp.model import Floats, Ints
 from rlbook.present import Column, Label, Table, charts, images, palette
-from rlbook.present.chapters.planning_measures import schedule
 from rlbook.present.figures import figure
 from rlbook.present.words import _, text
 from rlbook.stats import Estimate
 
 LAKE_ARROWS = "←↓→↑"
 LAKE_ENDS = {b"H": "Hole in the ice", b"G": "Far shore"}
+
+
+def habits(rule: AgeRule) -> tuple[float, float]:
+    """An episode's expected idle periods, and visits to the youngest class."""
+    idle = early = 0.0
+    for ages, chances, actions in follow(rule):
+        visited = actions[:, None] == np.arange(COURSE_PROBLEM.subscribers)
+        young = ages < COURSE_PROBLEM.class_width
+        idle += float(chances @ (actions == COURSE_PROBLEM.no_crew))
+        early += float((chances @ (visited & young)).sum())
+    return idle, early
+
+
+def schedule(rule: AgeRule, start: Sequence[int]) -> Ints:
+    """A rule's action in each period of an episode with these starting ages."""
+    ages, actions = np.array([start]), []
+    for period in range(COURSE_PROBLEM.horizon):
+        actions.append(np.ravel(rule(ages, period))[0])
+        ages = (ages + 1) * (np.arange(len(start)) != actions[-1])
+    return np.array(actions)
 
 
 def conditions(chances: Floats, rewards: Floats) -> Table:

@@ -1,30 +1,27 @@
 """Figures and tables of the chapter on temporal-difference learning."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from rlbook.mdp import CliffRuns, Learned
+from rlbook.mdp import CliffRuns, Learned, TDRuns
 from rlbook.mdp.model import Floats
 from rlbook.present import Column, Table, charts, palette
-from rlbook.present.chapters.temporal_difference_measures import (
-    COLUMNS,
-    ROWS,
-    Budgets,
-    usual_path,
-    values,
-)
 from rlbook.present.figures import figure
 from rlbook.present.words import _, text
 from rlbook.stats import Estimate, estimate
 
+ROWS, COLUMNS = 4, 12
+GOAL = ROWS * COLUMNS - 1
 LEARNERS = {
     "immediate_reward": "Immediate reward",
     "q_constant_step": "Q, constant α",
     "q_optimistic": "Q, optimistic",
 }
+Budgets = Mapping[str, Sequence[TDRuns]]
 
 
 @figure
@@ -43,6 +40,16 @@ def backwards(
     axes.invert_xaxis()
     charts.legend(fig)
     return fig
+
+
+def arrivals(runs: CliffRuns) -> list[list[int]]:
+    """The greedy paths that reach the goal."""
+    return [path for path in runs.paths if path[-1] == GOAL]
+
+
+def usual_path(runs: CliffRuns) -> list[int]:
+    """The commonest of the greedy paths that reach the goal."""
+    return list(Counter(map(tuple, arrivals(runs))).most_common(1)[0][0])
 
 
 @figure
@@ -81,6 +88,11 @@ def cliff_rewards(named: Mapping[str, CliffRuns], block: int) -> Figure:
     axes.set_ylim(top=0)
     charts.legend(fig)
     return fig
+
+
+def values(study: Budgets) -> dict[str, Floats]:
+    """Each learner's exact values, by [budget, run]."""
+    return {name: np.array([r.values for r in row]) for name, row in study.items()}
 
 
 def budget_values(study: Budgets) -> Table:

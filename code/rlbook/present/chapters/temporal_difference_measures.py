@@ -1,20 +1,23 @@
 """The numbers that the chapter `temporal-difference` reads from its experiments."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from rlbook.mdp import CliffRuns, TDRuns
+from rlbook.mdp import CliffRuns
 from rlbook.mdp.model import Floats
+from rlbook.present.chapters.temporal_difference import (
+    COLUMNS,
+    ROWS,
+    Budgets,
+    arrivals,
+    usual_path,
+    values,
+)
 from rlbook.stats import Estimate, estimate
 
-ROWS, COLUMNS = 4, 12
-GOAL = ROWS * COLUMNS - 1
 UP, RIGHT = 0, 1
-Budgets = Mapping[str, Sequence[TDRuns]]
 
 
 @dataclass(frozen=True)
@@ -34,16 +37,6 @@ def cliff_rules(cliff: Any) -> CliffRules:
     rewards = {action: reward for action, [(_, _, reward, _)] in moves.items()}
     rows, columns = world.shape
     return CliffRules(rows, columns, rewards[UP], rewards[RIGHT])
-
-
-def arrivals(runs: CliffRuns) -> list[list[int]]:
-    """The greedy paths that reach the goal."""
-    return [path for path in runs.paths if path[-1] == GOAL]
-
-
-def usual_path(runs: CliffRuns) -> list[int]:
-    """The commonest of the greedy paths that reach the goal."""
-    return list(Counter(map(tuple, arrivals(runs))).most_common(1)[0][0])
 
 
 @dataclass(frozen=True)
@@ -93,11 +86,6 @@ class ByBudget:
     """The value gained from the first budget to the last."""
     late_growth: Estimate
     """The value gained from the last budget but one."""
-
-
-def values(study: Budgets) -> dict[str, Floats]:
-    """Each learner's exact values, by [budget, run]."""
-    return {name: np.array([r.values for r in row]) for name, row in study.items()}
 
 
 def by_budget(study: Budgets) -> list[ByBudget]:
