@@ -6,7 +6,7 @@ They are only skimmed, so that a slip in one stops nothing.
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -26,7 +26,9 @@ from rlbook.publish.source.tokens import NOT_MYST, Directive, directive_of, walk
 RECORD = "left-out.json"
 """In an edition of a copy: what its pages need of chapters that it was not given."""
 RECORD_VERSION = 1
-SECRETS = re.compile(r"solution|remove[-_](cell|input)|hidden", re.I)
+RECORDED = ("name", "title", "part", "numbered", "builds_on", "labels")
+SECRETS = re.compile(r"\{solution|remove[-_](cell|input)|hidden:", re.I)
+AS_MYST = {"markdown": "{}", "code": "~~~~~~~~{{code-cell}}\n\n{}\n~~~~~~~~"}
 KINDS = {
     "code-block": "code-block",
     "csv-table": "table",
@@ -56,6 +58,9 @@ class Dropped:
     """In lower case, as Sphinx has them."""
     is_private: bool = True
     """If not, it may be a handout or a fragment, which pages can offer or include."""
+    cells: tuple[str, ...] = ()
+    listings: tuple[str, ...] = ()
+    """Code that only these and its cells use may be an answer."""
 
 
 def prerequisites(front_matter: dict[str, Any]) -> tuple[str, ...]:
@@ -85,6 +90,7 @@ def _skim(
     if title is None and not is_private:
         return None
     name = whole(path.relative_to(folder).with_suffix("").as_posix())
+    blocks = list(filter(None, map(directive_of, tokens)))
     return Dropped(
         name,
         path,
@@ -94,6 +100,8 @@ def _skim(
         prerequisites(matter),
         {label.strip().lower(): target for label, target in _labels(tokens, title)},
         is_private or bool(SECRETS.search(text)),
+        tuple(block.body for block in blocks if block.name == "code-cell"),
+        tuple(n for b in blocks if b.name == "source" for n in b.argument.split()),
     )
 
 
@@ -102,8 +110,10 @@ def _parts(path: Path, text: str, parser: MarkdownIt) -> tuple[dict[str, Any], s
     try:
         if path.suffix == ".ipynb":
             notebook = json.loads(text)
-            cells = [c for c in notebook["cells"] if c["cell_type"] == "markdown"]
-            text = "\n\n".join("".join(cell["source"]) for cell in cells)
+            text = "\n\n".join(
+                AS_MYST.get(cell["cell_type"], "").format("".join(cell["source"]))
+                for cell in notebook["cells"]
+            )
             return dict(notebook["metadata"]), text
         first = parser.parse(text)[0]
         if first.type == "front_matter" and first.map:
@@ -190,9 +200,7 @@ def _words(inline: Token) -> str:
 
 def record_of(chapters: Iterable[Dropped]) -> bytes:
     """The content of `RECORD`."""
-    entries = [asdict(chapter) for chapter in chapters]
-    for entry in entries:
-        del entry["path"], entry["is_private"]
+    entries = [{key: getattr(c, key) for key in RECORDED} for c in chapters]
     record = {"version": RECORD_VERSION, "chapters": entries}
     return json.dumps(record, ensure_ascii=False, indent=1, sort_keys=True).encode()
 
