@@ -2,8 +2,10 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
+import sys
 import venv
 
 import pytest
@@ -61,3 +63,33 @@ def test_an_instructor_adds_an_arm_an_agent_a_chapter_and_a_language(book, tmp_p
     assert re.search(r"Fark \d,\d{3}\xa0±", page.text)
     assert page.select_one("details.solution .output").text.strip() == "7.5"
     assert [a.text for a in page.select(".switch-language")] == ["Türkçe", "ไทย"]
+
+
+def test_corrections_merge_into_an_edited_copy(tmp_path):
+    who = ["-c", "user.name=A", "-c", "user.email=a@example.org"]
+    programs = {"git": ["git", *who], "rlbook": [sys.executable, "-m", "rlbook"]}
+
+    def follow(lines, folder):
+        for program, *arguments in map(shlex.split, lines):
+            if program == "cd":
+                folder = folder / arguments[0]
+            else:
+                subprocess.run([*programs[program], *arguments], cwd=folder, check=True)
+
+    mine, latest = Sample(tmp_path / "my-course"), Sample(tmp_path / "latest")
+    follow(["rlbook new my-course"], tmp_path)
+    follow(block_after("before your first edit").splitlines(), mine.root)
+    new, *merge = block_after("When there is a newer wheel").splitlines()
+    chapter = "book/tr/luck.md"
+    for turn in ("First", "Second"):
+        mine.edit(chapter, "description: ", f"description: {turn} of mine. ")
+        follow(["git commit -am Mine"], mine.root)
+        follow([new], mine.root)
+        latest.write(chapter, f"{latest.read(chapter)}\n{turn} correction.\n")
+        (latest.root / "book/tr/finale.md").unlink()
+        follow(merge, mine.root)
+        latest.root.rename(tmp_path / turn)
+    assert "Second of mine. First of mine." in mine.read(chapter)
+    assert mine.read(chapter).endswith("\nSecond correction.\n")
+    assert "First correction" not in mine.read(chapter)
+    assert not (mine.root / "book/tr/finale.md").exists()
