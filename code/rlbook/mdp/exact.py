@@ -50,7 +50,7 @@ def condition_chances(problem: FieldVisits = COURSE_PROBLEM) -> Floats:
     chances = np.zeros(shape)
     chances[:, 0, 0] = 1
     for age in range(1, ages):
-        chances[:, age] = np.vecmat(chances[:, age - 1], one_period)
+        chances[:, age] = (chances[:, age - 1, None] @ one_period)[:, 0]
     return chances
 
 
