@@ -3,20 +3,18 @@
 import io
 import json
 import unicodedata
+import zipfile
 
 import pytest
 from PIL import Image
 
 from rlbook.files.problems import SourceError
 from rlbook.publish.check import check_course
-from rlbook.publish.html.edition import write_edition
-from rlbook.publish.html.left_out import records
-from rlbook.publish.prepare import prepare
-from rlbook.publish.run.cache import Cache
+from rlbook.publish.preview.draft import Draft
 from rlbook.publish.source.chapter import read_chapters
 from rlbook.publish.source.course import load_course
 from rlbook.publish.source.order import Foundations, order_problems
-from tests.publish.courses import ROOT, Sample, cell
+from tests.publish.courses import ROOT, Sample, cell, files_of
 from tests.publish.test_leaks import printed, run_notebook
 
 AUTHOR = 'Ayşe <b>"Ö"</b> & {{ co }}'
@@ -230,16 +228,12 @@ def test_a_chapter_whose_name_is_stored_decomposed(own):
 
 
 def test_a_copy_without_the_dropped_files_builds_the_same_pages(own, tmp_path):
-    copy = own.copy(tmp_path / "copy")
-    course = load_course(copy.root)
-    prepared = prepare(course, Cache(copy.root / "_build/cache"), print)
-    jobs = prepared.jobs(tmp_path / "book", tmp_path / "sphinx", fingerprint="")
-    mentions = write_edition(jobs[1]).mentions
-    ((path, content),) = records(course, prepared.pages.values(), mentions).items()
-    assert b"Hushword" not in content and b"draft" not in content
-    path.write_bytes(content)
-    for name in ("gone.md", "draft.md", "sub/book.ipynb"):
-        (copy.root / "book/tr" / name).unlink()
+    with zipfile.ZipFile(*own.html.glob("downloads/*.whl")) as wheel:
+        wheel.extractall(tmp_path)
+    copy = Sample(tmp_path / "rlbook" / "_course")
+    path = copy.root / "book/tr/left-out.json"
+    content = path.read_bytes()
+    assert b"draft" not in content and not (copy.root / "book/tr/gone.md").exists()
     copy.build()
     for part in ("article", ".menu"):
         pages = [each.page("tr/a.html").select_one(part) for each in (own, copy)]
@@ -380,10 +374,37 @@ def test_solutions_are_released_chapter_by_chapter(tmp_path):
         assert done.returncode == 0, done.stderr
         return [name for name in ("one", "two") if course.holding(f"Hush{name}")]
 
+    stats = "code/rlbook/stats.py"
+    course.write(
+        stats, course.read(stats) + "\n\ndef solve():\n    return 'Hushgone'\n"
+    )
+    code = cell("from rlbook.stats import solve\nsolve()")
+    course.write("book/tr/gone.md", f"# Gone\n{code}")
     assert released("all") == ["one", "two"]
     assert released(["one"]) == ["one"]
+    assert course.holding("Hushgone") == []
     places = {"tr/one.html", "tr/downloads/one.ipynb", "tr/search-index.js"}
     assert places <= set(course.holding("Hushone"))
     for name, output in {"one": "1\nHushone\n", "two": "1\n"}.items():
         assert run_notebook(course, name) == printed(course, name) == output
     assert released(["one"], "--no-solutions") == []
+
+
+@pytest.mark.parametrize("setting", ["solutions: [other]", "solution: none"])
+def test_a_failed_build_says_that_more_solutions_remain(course, setting):
+    course.write("_config.yml", course.read("_config.yml") + setting)
+    course.edit("book/tr/lesson.md", "total < 0", "total <")
+    assert "still holds solutions" in course.run("build").stderr
+
+
+def test_the_preview_forgets_what_is_no_longer_published(course, tmp_path):
+    draft = Draft(course.root, ("tr",), tmp_path / "work", course.said.append)
+    assert draft.refresh(set()) == []
+    course.configure(solutions="none")
+    drop(course, "other")
+    assert draft.refresh({course.root / "_config.yml"}) == []
+    files = files_of(tmp_path / "work" / "book")
+    assert not [
+        n for n in files if b"Secret" in files[n] or "secret" in n or "other" in n
+    ]
+    assert "book/tr/other.md is left out, as it is not in _toc.yml" in course.said

@@ -66,7 +66,7 @@ def build(root: Path, options: Options, announce: Announce, folder: Path) -> Pat
             written = _write(jobs, writers)
             if written.problems or (written.false_claims and not options.draft):
                 raise SourceError(*written.problems, *written.false_claims)
-            wheels.write(staging, written.files)
+            wheels.write(staging, written.files, written.mentions)
             for job in jobs if options.pdf else []:
                 if job.outline:
                     from rlbook.publish.export.pdf import (
@@ -111,6 +111,7 @@ def _write(jobs: list[Job], writers: Executor) -> Written:
         whole.notes |= part.notes
         whole.numbers |= part.numbers
         whole.files |= part.files
+        whole.mentions |= part.mentions
     return whole
 
 

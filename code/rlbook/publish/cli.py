@@ -79,13 +79,18 @@ def build(
     from rlbook.publish.output import holds_solutions
 
     build_folder = build_folder or folder / "_build"
-    closing = "The build failed, and the last good book is untouched."
-    if no_solutions and holds_solutions(build_folder / ("draft" if draft else "html")):
-        closing += " That book still holds solutions, so do not give it to students."
-    with _plain_errors(folder, closing):
+    closing = warning = "The build failed, and the last good book is untouched."
+    if holds_solutions(build_folder / ("draft" if draft else "html")):
+        warning += (
+            " That book still holds solutions, perhaps more than you now release."
+        )
+    with _plain_errors(folder, warning):
         leave_garbage()
         from rlbook.publish import build as builder
+        from rlbook.publish.source.course import load_course
 
+        withholds = no_solutions or load_course(folder).released is not None
+    with _plain_errors(folder, warning if withholds else closing):
         options = builder.Options(languages, draft, not no_solutions, pdf)
         book = builder.build(folder, options, click.echo, build_folder)
     click.echo(f"The book is at {book / 'index.html'}")

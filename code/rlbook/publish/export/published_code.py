@@ -10,6 +10,7 @@ from rlbook.files.text import read_text
 from rlbook.publish.fill.listings import defined_name, first_line
 from rlbook.publish.fill.page import Page
 from rlbook.publish.source.cells import Block
+from rlbook.publish.source.dropped import Dropped
 from rlbook.publish.source.modules import (
     SOURCE_ROOT,
     Modules,
@@ -43,6 +44,7 @@ def published_code(
     cells_of: Callable[[Page], list[str]],
     shipped: set[Path],
     ran: set[Path],
+    dropped: Iterable[Dropped] = (),
 ) -> dict[Path, str]:
     """Each module's text, given the `shipped` ones and those that the cells `ran`."""
     public: Code = []
@@ -54,6 +56,11 @@ def published_code(
         public.append((folder, [*cells_of(page), *_as_cells(page.listings)]))
         everything.append((folder, [*cells, *_as_cells(listed)]))
         answers |= {part for name in listed for part in name.split(".")[-2:]}
+    for chapter in dropped:
+        if chapter.path:
+            sources = [*chapter.cells, *_as_cells(chapter.listings)]
+            everything.append((chapter.path.parent, sources))
+            answers |= {p for name in chapter.listings for p in name.split(".")[-2:]}
     private = _files(everything) - _files(public)
     roots = (shipped | ran) - private
     files = _files(public, roots) | private

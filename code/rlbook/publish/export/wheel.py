@@ -24,6 +24,8 @@ from rlbook.publish.export.redaction import published_source
 from rlbook.publish.export.shipping import content_of, shipped, shipped_code
 from rlbook.publish.fill.page import Page
 from rlbook.publish.html.assets import named_in, theme_assets
+from rlbook.publish.html.left_out import records
+from rlbook.publish.html.site import Mention
 from rlbook.publish.source.course import Course, parse_yaml
 from rlbook.publish.source.modules import SOURCE_ROOT, Modules, parse
 
@@ -105,7 +107,7 @@ class Wheels:
         whole = Wheel(about | {"version": version}, "downloads")
         self.for_instructors = whole if solutions else None
 
-    def write(self, book: Path, shown: set[Path]) -> None:
+    def write(self, book: Path, shown: set[Path], mentions: set[Mention]) -> None:
         """Pack them; `shown` has the files that the pages show, include or link to."""
         if self.solutions:
             # An instructor's module may read a published file that lies beside it.
@@ -123,6 +125,8 @@ class Wheels:
         if self.for_instructors:
             self.files["pyproject.toml"] = content_of(self.project)
             self._add_course(shown)
+            for path, record in records(self.course, self.pages, mentions).items():
+                self.files[path.relative_to(self.course.root).as_posix()] = record
             self.for_instructors.write(book, self.files, self.fingerprint)
 
     def _add(self, path: Path, content: bytes | None = None) -> None:
@@ -141,7 +145,8 @@ class Wheels:
             self.course.root / m for page in self.pages for m in page.execution.modules
         }
         if not self.solutions:
-            return published_code(self.pages, public_code, own, used)
+            dropped = [c for e in self.course.all_editions for c in e.dropped]
+            return published_code(self.pages, public_code, own, used, dropped)
         has_more = used - own or set(installation.package_files("**/*.py")) - own
         if has_more or any(page.withheld for page in self.pages):
             return published_code(self.pages, _all_code, own, used)

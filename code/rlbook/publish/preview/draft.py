@@ -34,6 +34,7 @@ class Draft:
         self.pages: dict[Path, Page] = {}
         self.written: dict[Path, tuple[Job, Written]] = {}
         self.code = ""
+        self.withheld: object = None
         # An earlier draft may have been stopped halfway, or made by other code.
         shutil.rmtree(work / "sphinx", ignore_errors=True)
 
@@ -56,6 +57,13 @@ class Draft:
     def _write(self) -> None:
         course = load_course(self.root).only(self.languages)
         book = self.work / "book"
+        dropped = [c.path for edition in course.editions for c in edition.dropped]
+        was, self.withheld = self.withheld, (course.released, dropped)
+        if was and was != self.withheld:
+            # Figures and notebooks of what is now withheld must not stay behind.
+            for folder in (book, self.work / "sphinx"):
+                shutil.rmtree(folder, ignore_errors=True)
+            self.written, self.code = {}, ""
         with exclusive(self.root / "_build", self.announce):
             prepared = prepare(course, self.cache, self.announce, fresh=self.pages)
             if not self.code:
@@ -71,6 +79,8 @@ class Draft:
             problems += written.problems
             if not written.problems:
                 self.written[job.output] = job, written
+            for note in sorted(written.notes) if was != self.withheld else ():
+                self.announce(note)
             for claim in written.false_claims:
                 self.announce(claim.describe(self.root))
             for path in job.output.rglob("*.html") if job.outline else ():
