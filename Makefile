@@ -47,7 +47,8 @@ api: .venv/has-lint
 
 # For the course's maintainers: every file that git tracks becomes public in the wheel.
 shipped:
-	git -c core.quotepath=off ls-files -- . ':!.*' > code/rlbook/publish/export/shipped.txt
+	git -c core.quotepath=off ls-files -- . ':!.*' ':(exclude)_sync.toml' \
+		> code/rlbook/publish/export/shipped.txt
 
 # Needs uv. Pins stay where they can; UPGRADE=--upgrade renews them all.
 pins:

@@ -2,6 +2,7 @@ import pytest
 
 from rlbook.files.problems import SourceError
 from rlbook.publish.check import check_course
+from rlbook.publish.source.sync import accept
 from tests.publish.courses import ROOT, Sample, cell
 
 LESSON = "book/th/lesson.md"
@@ -92,3 +93,20 @@ def test_a_box_that_swallows_the_next_builds_as_in_stock_and_is_reported(tmp_pat
     assert course.page("tr/lesson.html").select_one(".note .tip").text.endswith("B\n")
     (finding,) = findings(tmp_path)
     assert finding.startswith(f"{place}: this fence is not closed")
+
+
+def test_a_change_in_one_edition_fails_and_one_in_all_is_only_listed(tmp_path):
+    course = Sample.create(tmp_path)
+    accept(tmp_path)
+    course.edit("book/tr/lesson.md", "The seed is", "Our seed is")
+    assert "lesson-more is behind" in findings(tmp_path)[0]
+    course.edit(LESSON, "The seed is", "Our seed is")
+    (reminder,) = check_course(tmp_path)
+    assert "lesson-more changed both here and in" in reminder
+
+
+def test_a_name_that_no_cell_sets_is_found_without_a_run(tmp_path):
+    place = Sample.create(tmp_path, ["tr"]).edit("book/tr/lesson.md", "seed:d", "sed:d")
+    assert findings(tmp_path) == [
+        f"{place}: {{{{ sed:d }}}}: unknown value sed; did you mean seed?"
+    ]

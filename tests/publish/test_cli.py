@@ -29,6 +29,7 @@ def test_new_writes_the_whole_course_and_never_overwrites(tmp_path):
     ):
         assert (tmp_path / name).read_text("utf-8") == (ROOT / name).read_text("utf-8")
     assert (tmp_path / ".github/workflows/pages.yml").exists()
+    assert "[chapters.luck." in (tmp_path / "_sync.toml").read_text("utf-8")
 
     (tmp_path / "_toc.yml").write_text("mine")
     again = rlbook("new", tmp_path)

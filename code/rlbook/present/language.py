@@ -9,7 +9,10 @@ from pathlib import Path
 from babel import Locale
 
 from rlbook.files.catalogue import entries
+from rlbook.files.migration import migrated
 from rlbook.files.text import files_in
+
+LACKS = "has no translation of msgid"
 
 
 class CatalogueError(LookupError):
@@ -41,7 +44,7 @@ class Language:
                 catalogue[message].add(translation)
         fonts = tuple(files_in(folder, "fonts/*.[ot]tf"))
         as_written = folder.name.partition("-")[0] == "en" and not catalogue
-        return cls(folder.name, None if as_written else dict(catalogue), fonts)
+        return cls(folder.name, None if as_written else migrated(catalogue), fonts)
 
     @property
     def locale(self) -> Locale:
@@ -70,10 +73,7 @@ class Language:
 
     def lack_of(self, message: str) -> str:
         """What to tell an author of a message that has no entry."""
-        return (
-            f'book/{self.code}/catalogue has no translation of msgid "{message}", '
-            "or only a fuzzy one"
-        )
+        return f'book/{self.code}/catalogue {LACKS} "{message}", or only a fuzzy one'
 
 
 _shown = [Language()]

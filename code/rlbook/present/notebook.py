@@ -1,6 +1,7 @@
 """The first cell of a downloaded notebook."""
 
 import sys
+from dataclasses import replace
 from importlib.metadata import version
 
 from rlbook.files.installation import fingerprint, home
@@ -18,7 +19,8 @@ def start(language: str, built_with: str, subfolder: str = "") -> None:
             f"the installed rlbook has no {language} edition; "
             "install the wheel that the book offers"
         )
-    set_page_language(Language.load(folder))
+    # A reader may type labels of their own, which are shown as typed.
+    set_page_language(replace(Language.load(folder), missing=set()))
     if _is_outdated():
         print(
             _(

@@ -5,19 +5,21 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from rlbook.files.problems import SourceError
+from rlbook.files.problems import Problem, SourceError
 from rlbook.present.language import using
 from rlbook.publish import changes, leave_garbage
 from rlbook.publish.export.chromium import find_chromium
 from rlbook.publish.export.notebook import obstacle
 from rlbook.publish.export.wheel import Wheels
+from rlbook.publish.fill.claims import listed_once
 from rlbook.publish.html.assets import write_assets
 from rlbook.publish.html.edition import write_edition
 from rlbook.publish.html.site import Job, Written
 from rlbook.publish.output import exclusive, refuse_source_folder, replacing
-from rlbook.publish.prepare import prepare
+from rlbook.publish.prepare import Prepared, prepare
 from rlbook.publish.run.cache import Cache
 from rlbook.publish.source.course import load_course
 from rlbook.publish.workers import start_worker
@@ -50,7 +52,10 @@ def build(root: Path, options: Options, announce: Announce, folder: Path) -> Pat
             replacing(book, course.released != frozenset()) as staging,
             _writers(len(course.editions) - 1) as writers,
         ):
-            prepared = prepare(course, cache, announce)
+            rehearse = partial(
+                _rehearse, staging.parent / "rehearsal", writers, options
+            )
+            prepared = prepare(course, cache, announce, rehearse=rehearse)
             wheels = Wheels(course, list(prepared.pages.values()), is_full)
             jobs = prepared.jobs(
                 staging,
@@ -64,8 +69,9 @@ def build(root: Path, options: Options, announce: Announce, folder: Path) -> Pat
             write_assets(staging / "assets", prepared.pages.values(), cache)
             announce("writing the pages")
             written = _write(jobs, writers)
-            if written.problems or (written.false_claims and not options.draft):
-                raise SourceError(*written.problems, *written.false_claims)
+            false_claims = listed_once(written.false_claims, root)
+            if written.problems or (false_claims and not options.draft):
+                raise SourceError(*written.problems, *false_claims)
             wheels.write(staging, written.files, written.mentions)
             for job in jobs if options.pdf else []:
                 if job.outline:
@@ -77,7 +83,7 @@ def build(root: Path, options: Options, announce: Announce, folder: Path) -> Pat
                     with using(job.language):
                         print_edition(staging, job.outline)
         obstacles = filter(None, map(obstacle, prepared.pages.values()))
-        for note in sorted({*written.false_claims, *obstacles}):
+        for note in sorted({*false_claims, *obstacles}):
             announce(note.describe(root))
         for said in sorted(written.notes):
             announce(said)
@@ -87,7 +93,7 @@ def build(root: Path, options: Options, announce: Announce, folder: Path) -> Pat
 
 @contextmanager
 def _writers(count: int) -> Iterator[Executor]:
-    """Processes that write editions; they load Sphinx while this one runs the cells."""
+    """Processes that write editions; they load Sphinx while this one reads."""
     # The maths engine has threads, which a forked process would lack.
     spawn = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(max(count, 1), spawn, start_worker) as pool:
@@ -99,6 +105,20 @@ def _writers(count: int) -> Iterator[Executor]:
 def _load_sphinx() -> None:
     """A worker imports this module, and so Sphinx, to call this."""
     leave_garbage()
+
+
+def _rehearse(
+    folder: Path, writers: Executor, options: Options, foreseen: Prepared
+) -> list[Problem]:
+    """Write the book into a scratch folder, only to learn its problems."""
+    jobs = foreseen.jobs(
+        folder / "book",
+        folder / "sphinx",
+        fingerprint="",
+        wheel="-",
+        draft=options.draft,
+    )
+    return _write(jobs, writers).problems
 
 
 def _write(jobs: list[Job], writers: Executor) -> Written:

@@ -119,8 +119,8 @@ def check(folder: Path) -> None:
     with _plain_errors(folder):
         from rlbook.publish.check import check_course
 
-        check_course(folder)
-    click.echo("The editions match, and no result is typed.")
+        reminders = check_course(folder)
+    click.echo("\n".join([*reminders, "The editions match, and no result is typed."]))
 
 
 @main.command()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rlbook.files.problems import Problem, SourceError
-from rlbook.present.language import Language, using
+from rlbook.present.language import LACKS, Language, using
 from rlbook.publish.fill.expressions import wanted_by
 from rlbook.publish.fill.page import Page, cells_to_run, make_page
 from rlbook.publish.fill.solutions import withheld
@@ -103,11 +103,14 @@ def prepare(
             )
     if due := executor.reuse([s for plan in plans.values() for s in plan.scripts]):
         foreseen, problems = as_it_stands()
-        if rehearse and not problems:
-            problems = certain(rehearse(foreseen), list(foreseen.pages.values()))
+        if rehearse:
+            problems += certain(rehearse(foreseen), list(foreseen.pages.values()))
         problems += [p for s in due for p in syntax_slips(s.chapter, s.cells)]
-        if problems:
+        if any(LACKS not in problem.cause for problem in problems):
             raise SourceError(*problems)
+        # Only a run can tell which other entries are missing, and all come at once.
+        for problem in sorted(problems):
+            announce(problem.describe(course.root))
         try:
             executor.execute(due)
         except SourceError as error:

@@ -78,17 +78,19 @@ def stand_in(
 
 
 def certain(problems: list[Problem], pages: Sequence[Page]) -> list[Problem]:
-    """Those problems of a rehearsal that no stand-in can have caused."""
+    """Those problems of a rehearsal that are new, and that no stand-in has caused."""
     unrun = (page.chapter for page in pages if page.foreseen)
     is_open = any(
         MAKES_LABELS.search(f"{c.text} {[cell.metadata for cell in c.cells]}")
         for c in unrun
     )
+    known = {(problem.path, problem.line) for p in pages for problem in p.problems}
     digits = r"\W?".join(str(Foreseen.STAND_IN))  # in any language's format
     return [
         problem
         for problem in problems
-        if not re.search(digits, problem.cause)
+        if (problem.path, problem.line) not in known
+        and not re.search(digits, problem.cause)
         and not (is_open and NEEDS_OUTPUTS.search(problem.cause))
     ]
 

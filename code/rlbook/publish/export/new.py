@@ -1,11 +1,14 @@
 """`rlbook new`: an instructor's own copy of the course."""
 
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from rlbook.files.installation import PACKAGE, PACKED_COURSE, STAMP, home, package_files
+from rlbook.files.problems import SourceError
 from rlbook.files.text import files_in
 from rlbook.publish.export.shipping import content_of, shipped
+from rlbook.publish.source.sync import accept
 
 STARTER = Path(__file__).parent / "starter"
 STARTER_FILES = {"gitignore": ".gitignore", "pages.yml": ".github/workflows/pages.yml"}
@@ -28,3 +31,6 @@ def new_course(target: Path) -> None:
     for name, copy in STARTER_FILES.items():
         (target / copy).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(STARTER / name, target / copy)
+    # Made afresh, since a wheel's chapters lack parts of their removed cells.
+    with suppress(SourceError):  # editions that differ start without a record
+        accept(target.resolve())

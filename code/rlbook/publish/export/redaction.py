@@ -37,6 +37,12 @@ def published_source(page: Page) -> str:
     return json.dumps(notebook, ensure_ascii=False, indent=1)
 
 
+def published_removed_code(page: Page) -> list[str]:
+    """What that source keeps of each removed cell."""
+    trimmed = {cell.line: code for cell, code in _trimmed_cells(page)}
+    return [trimmed.get(c.line, c.source) for c in page.cells if c.is_removed]
+
+
 def _edited(text: str, edits: list[tuple[Block | Cell, str]], skipped: int) -> str:
     lines = text.split("\n")
     for block, new in edits:

@@ -20,7 +20,7 @@ from rlbook.publish.export import no_builder
 from rlbook.publish.export.libraries import BUILDER, REQUIRED
 from rlbook.publish.export.notebook import public_code
 from rlbook.publish.export.published_code import published_code
-from rlbook.publish.export.redaction import published_source
+from rlbook.publish.export.redaction import published_removed_code, published_source
 from rlbook.publish.export.shipping import content_of, shipped, shipped_code
 from rlbook.publish.fill.page import Page
 from rlbook.publish.html.assets import named_in, theme_assets
@@ -171,6 +171,8 @@ class Wheels:
         shown = [source for page in self.pages for source in public_code(page)]
         used = {m for page in self.pages for m in page.execution.worded.messages}
         removed = [c.source for page in self.pages for c in page.cells if c.is_removed]
+        if self.solutions:  # a label that only prose shows is in no run's messages
+            shown += [s for page in self.pages for s in published_removed_code(page)]
         secret = set() if self.solutions else set(_constants(removed))
         return (used - secret) | set(_constants([*code.values(), *shown]))
 

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import sphinx.locale
@@ -34,11 +35,15 @@ WARNING = re.compile(
 def write_edition(job: Job) -> Written:
     """Write the edition's pages. Only changed pages are read if `scratch` is reused."""
     writing = _Writing(job)
+    missing: set[str] = set()
     try:
-        with using(job.language):
+        with using(replace(job.language, missing=missing)):
             writing.run()
     except Exception as error:
         writing.written.problems.append(writing.failure(error))
+    writing.written.problems += [
+        Problem(writing.words, 1, job.language.lack_of(message)) for message in missing
+    ]
     if writing.written.problems:
         # Sphinx warns of a page only when it reads it, so it must forget them all.
         shutil.rmtree(job.scratch, ignore_errors=True)
@@ -74,6 +79,7 @@ class _Writing:
     def __init__(self, job: Job) -> None:
         self.job = job
         self.written = Written()
+        self.words = job.edition.folder / "catalogue" / "interface.po"
         self.path = job.site.root / "_config.yml"
         """The file that Sphinx is working on."""
 
@@ -141,8 +147,7 @@ class _Writing:
         if isinstance(cause, OSError):
             raise cause
         if cause:
-            words = self.job.edition.folder / "catalogue" / "interface.po"
-            return Problem(words, 1, str(cause))
+            return Problem(self.words, 1, str(cause))
         said = (
             str(error)
             if isinstance(error, SphinxError)

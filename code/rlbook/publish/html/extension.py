@@ -23,6 +23,7 @@ from rlbook.publish.html import (
     outputs,
     results,
     search,
+    suffixes,
 )
 from rlbook.publish.html.parser import Parser
 from rlbook.publish.html.site import THEME
@@ -36,7 +37,8 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_config_value("rlbook_surroundings", "", "env")
     app.add_html_theme("rlbook", str(THEME / "templates"))
     app.add_source_parser(Parser, override=True)
-    for part in (exercises, files, folds, links, markup, maths, outputs, results):
+    parts = (exercises, files, folds, links, markup, maths, outputs, results, suffixes)
+    for part in parts:
         part.register(app)
     app.connect("builder-inited", _redirect_by_products, priority=900)
     app.connect("builder-inited", _find_listed_chapters)

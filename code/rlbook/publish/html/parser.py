@@ -10,7 +10,6 @@ from myst_nb.core.loggers import SphinxDocLogger
 from myst_nb.core.nb_to_tokens import notebook_to_tokens
 from myst_nb.sphinx_ import Parser as NotebookParser
 
-from rlbook.publish.fill.claims import listed_once
 from rlbook.publish.fill.page import Page, result_index
 from rlbook.publish.html.outputs import OutputRenderer, paste_from_other_pages
 from rlbook.publish.html.renderer import Renderer
@@ -50,7 +49,7 @@ class Parser(NotebookParser):  # type: ignore[misc]
         del document["nb_renderer"]
         env.metadata[env.docname]["rlbook_found"] = (
             prose.problems,
-            listed_once(prose.false_claims, job.site.root),
+            prose.false_claims,
             prose.shown | dict(page.numbers()),
         )
 

@@ -9,6 +9,7 @@ from babel import Locale
 
 from rlbook.files.problems import Problem
 from rlbook.present.language import Language
+from rlbook.publish.fill.claims import FalseClaim
 from rlbook.publish.fill.page import Page
 from rlbook.publish.fill.prose import Prose
 from rlbook.publish.html.katex import plain_text
@@ -124,7 +125,7 @@ class Written:
     """What the writing of a job's pages found."""
 
     problems: list[Problem] = field(default_factory=list)
-    false_claims: list[Problem] = field(default_factory=list)
+    false_claims: list[FalseClaim] = field(default_factory=list)
     notes: set[str] = field(default_factory=set)
     """What a build that succeeds should tell its author."""
     numbers: dict[str, dict[str, str]] = field(default_factory=dict)
@@ -204,7 +205,8 @@ def _cover(page: Page) -> tuple[str, str, str] | None:
     for block in page.blocks:
         if isinstance(block, Block) and block.directive and block.kind == "caption":
             label = block.directive.argument
-            result = page.results[page.captioned[label].index]
+            captioned = page.captioned.get(label)
+            result = captioned and page.results[captioned.index]
             if isinstance(result, FigureResult) and result.svg:
                 alt = page.prose().words(block.directive.options.get("alt", ""), 1)
                 return f"figures/{label}.svg", f"figures/{label}.dark.svg", alt

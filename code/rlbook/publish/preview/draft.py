@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rlbook.files.installation import fingerprint
 from rlbook.files.problems import Problem, SourceError
+from rlbook.publish.fill.claims import FalseClaim, listed_once
 from rlbook.publish.fill.page import Page
 from rlbook.publish.html.assets import write_assets
 from rlbook.publish.html.edition import write_edition
@@ -71,6 +72,7 @@ class Draft:
                 self.code = fingerprint(self.root)
         self.pages = prepared.pages
         problems: list[Problem] = []
+        false_claims: list[FalseClaim] = []
         scratch = self.work / "sphinx"
         for job in prepared.jobs(book, scratch, fingerprint=self.code, draft=True):
             last, written = self.written.pop(job.output, (None, Written()))
@@ -81,11 +83,12 @@ class Draft:
                 self.written[job.output] = job, written
             for note in sorted(written.notes) if was != self.withheld else ():
                 self.announce(note)
-            for claim in written.false_claims:
-                self.announce(claim.describe(self.root))
+            false_claims += written.false_claims
             for path in job.output.rglob("*.html") if job.outline else ():
                 name = path.relative_to(job.output).with_suffix("").as_posix()
                 if name not in [*job.pages, "search"] and not name.startswith("_"):
                     path.unlink()
+        for claim in listed_once(false_claims, self.root):
+            self.announce(claim.describe(self.root))
         if problems:
             raise SourceError(*problems)
