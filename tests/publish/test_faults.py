@@ -204,13 +204,15 @@ def test_a_legacy_encoding_is_refused(course, code, encoding):
 
 
 def test_the_command_prints_every_false_claim_and_no_traceback(course):
-    places = [
+    tr, th = (
         course.edit(f"book/{code}/lesson.md", "total < 0", "total > 0")
-        for code in ("th", "tr")
-    ]
+        for code in ("tr", "th")
+    )
     done = course.run("build")
     assert done.returncode == 1
     assert done.stderr.splitlines() == [
-        *(f"{p}: false claim `total > 0`, where total = -1234.5" for p in places),
+        f"{tr}: false claim `total > 0`, where total = -1234.5",
+        "    “The total is −1.234,50, so $x = -1.234{,}5$.”",
+        f"    {th}: “The total is −1,234.50, so $x = -1{{,}}234.5$.”",
         "The build failed, and the last good book is untouched.",
     ]

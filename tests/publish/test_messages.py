@@ -18,6 +18,7 @@ EARLY = [
     ("{{ totl }}", "unknown value totl; did you mean total?"),
     ("{{ turn }}", "turn takes different values"),
     ("{claim}`total >`", "no Python expression"),
+    ("{claim}`1 < 2`", "cannot fail"),
     ("A **bold start", "no bold text"),
     ("{ref}`nowhere`", "undefined label: 'nowhere'"),
     ("{doc}`gone`", "gone"),

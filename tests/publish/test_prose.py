@@ -167,7 +167,10 @@ def faults(tmp_path_factory):
     # An open comment hides all below it.
     snippets.sort(key=lambda snippet: snippet.startswith("<!--"))
     text, lines = numbered(snippets)
-    problems = Sample.of(tmp_path_factory.mktemp("faults"), a=text).problems()
+    course = Sample.of(tmp_path_factory.mktemp("faults"), a=VALUES)
+    course.build()  # or the faults that need no run would stop it before the others
+    course.write("book/tr/a.md", f"# A\n\n{text}\n")
+    problems = course.problems()
     found = {snippet: {} for snippet in snippets}
     for problem in problems:
         _, line, cause = problem.split(":", 2)

@@ -25,6 +25,7 @@ from rlbook.publish.source.bindings import AMBIGUOUS, Bindings
 from rlbook.stats import Estimate, estimate
 
 MOST_SHOWN = 20
+CANNOT_FAIL = "a claim must use a cell's value, or it cannot fail"
 BUILTINS = "abs all any float int len list max min range round sorted sum zip"
 FUNCTIONS = {name: getattr(builtins, name) for name in BUILTINS.split()}
 FUNCTIONS |= {"sqrt": math.sqrt, "log": math.log, "exp": math.exp, "diff": np.diff}
@@ -64,7 +65,7 @@ class Scope:
         if not isinstance(verdict, bool | np.bool_):
             raise ExpressionError("a claim must be one condition, true or false")
         if not self._named_in(parse_expression(claim)):
-            raise ExpressionError("a claim must use a cell's value, or it cannot fail")
+            raise ExpressionError(CANNOT_FAIL)
         return None if verdict else "; ".join(dict.fromkeys(self._compared(claim)))
 
     def unknown(self, name: str) -> ExpressionError:
@@ -163,6 +164,8 @@ class Foreseen(Scope):
 
     def fault_in(self, claim: str) -> None:
         self.value(claim)
+        if not free_names(claim):
+            raise ExpressionError(CANNOT_FAIL)
 
 
 def _operands(node: ast.AST, names: set[str]) -> list[str]:
