@@ -93,7 +93,10 @@ def estimate(samples: ArrayLike, axis: int = -1) -> Estimate:
 
 
 def _has_masked(samples: ArrayLike) -> bool:
-    return np.ma.is_masked(np.ma.array(samples))
+    """By the types first, since a masked copy costs more than the estimate itself."""
+    parts = samples if isinstance(samples, list | tuple) else [samples]
+    may_have = any(issubclass(t, np.ma.MaskedArray) for t in set(map(type, parts)))
+    return may_have and np.ma.is_masked(np.ma.array(samples))
 
 
 def _without_masked(samples: ArrayLike, axis: int) -> Estimate:
