@@ -1,5 +1,5 @@
 # The one configuration. Each edition's title and chapters are in _toc.yml.
-title: Keşif ve Sömürü · สำรวจหรือใช้ประโยชน์
+title: "" # of the landing page; if empty, it has the editions' titles
 
 # Shown on the pages and in the PDF.
 author: "" # your name, or your department's

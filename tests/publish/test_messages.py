@@ -79,7 +79,7 @@ def test_a_label_in_the_only_language_of_a_course_needs_no_entry(tmp_path):
 
 
 def test_what_needs_no_run_is_reported_before_any_cell_runs(tmp_path):
-    code = cell("for turn in (1, 2):\n    open('ran', 'w').close()\ntotal = 1")
+    code = cell("for turn in (1, 2):\n    1 / 0\ntotal = 1")
     course = Sample.of(tmp_path, a=code, b=cell("x = (1 +"))
     text = course.read("book/tr/a.md") + "\n\n".join(source for source, _ in EARLY)
     course.write("book/tr/a.md", text + "\n\n```{source} rlbook.stats.nope\n```\n")
@@ -87,7 +87,7 @@ def test_what_needs_no_run_is_reported_before_any_cell_runs(tmp_path):
     causes = [*(cause for _, cause in EARLY), "not defined", "SyntaxError"]
     assert len(problems) == len(causes)
     assert all(map(str.__contains__, problems, causes))
-    assert not (tmp_path / "book/tr/ran").exists()
+    assert course.said == []
 
 
 @pytest.mark.parametrize(
@@ -116,3 +116,11 @@ def test_a_catalogue_of_the_first_release_still_serves(tmp_path):
     links = course.page("tr/a.html").select('.downloads a[href$=".whl"]')
     assert [link.text for link in links] == ["Kod", "Kod: rlbook new"]
     assert "Kurun: %pip install" in course.read("_build/html/tr/downloads/a.ipynb")
+
+
+def test_a_page_may_show_a_file_that_its_cell_writes(tmp_path):
+    text = (
+        cell("x = 3\nopen('made.svg', 'w').write('<svg/>');") + "![{{ x }}](made.svg)"
+    )
+    text += cell("for x in (1, 2): pass", "skip-execution")
+    assert Sample.of(tmp_path, a=text).problems() == []

@@ -14,7 +14,7 @@ from rlbook.publish.preview.draft import Draft
 from rlbook.publish.source.chapter import read_chapters
 from rlbook.publish.source.course import load_course
 from rlbook.publish.source.order import Foundations, order_problems
-from tests.publish.courses import ROOT, Sample, cell, files_of
+from tests.publish.courses import ROOT, WORDS, Sample, cell, files_of
 from tests.publish.test_leaks import printed, run_notebook
 
 AUTHOR = 'Ayşe <b>"Ö"</b> & {{ co }}'
@@ -209,7 +209,7 @@ def test_a_dropped_chapter_is_listed_and_neither_run_nor_published(own):
     left_out = "is left out, as it is not in _toc.yml"
     assert [line for line in own.said if "left out" in line] == [
         f"book/tr/draft.md {left_out}",
-        f"book/tr/gone.md {left_out}; b builds on it",
+        f"book/tr/gone.md {left_out}; b builds on it; it is named in a",
         f"book/tr/sub/book.ipynb {left_out}",
     ]
     assert not (own.root / "book/tr/ran").exists()
@@ -407,4 +407,29 @@ def test_the_preview_forgets_what_is_no_longer_published(course, tmp_path):
     assert not [
         n for n in files if b"Secret" in files[n] or "secret" in n or "other" in n
     ]
-    assert "book/tr/other.md is left out, as it is not in _toc.yml" in course.said
+    note = (
+        "book/tr/other.md is left out, as it is not in _toc.yml; it is named in lesson"
+    )
+    assert note in course.said
+
+
+def test_a_failed_build_is_silent_on_solutions_that_are_released(course):
+    course.configure(solutions=["lesson"])
+    course.build()
+    course.edit("book/tr/lesson.md", "total < 0", "total <")
+    assert course.run("build").stderr.endswith("is untouched.\n")
+
+
+def test_a_caption_is_the_only_place_of_a_title(course):
+    for place in ("book/index.md", "book/tr/index.md"):
+        course.write(place, "(index)=\n# {{ book_title }}\n")
+    course.edit("_toc.yml", WORDS["tr"], 'Karar *a* & "b"')
+    course.edit("book/th/other.md", "6 * 7", "6 * 8")
+    course.build()
+    lines = [(x["lang"], x.text) for x in course.page("index.html").h1.select("span")]
+    assert lines == [("tr", 'Karar *a* & "b"'), ("th", WORDS["th"])]
+    front = course.page("tr/index.html")
+    assert front.h1.text == front.title.text == 'Karar *a* & "b"'
+    assert any("th/other.md:1: its cells differ" in line for line in course.said)
+    course.build(languages=("th",))
+    assert course.page("index.html").title.text == WORDS["th"]

@@ -191,7 +191,7 @@ def test_titles_lose_their_markup_outside_the_page(course):
     course.edit("book/tr/other.md", "# Other", "# The *other* $k$ `<b>`")
     course.build()
     assert course.page("tr/other.html").title.text.startswith("The other k <b> · ")
-    assert course.page("index.html").title.text.startswith("Keşif ve Sömürü · ")
+    assert course.page("index.html").title.text.startswith("Ödül çoğu kez büyüktür · ")
 
 
 def test_a_long_simulation_shows_no_progress_in_the_page(course):

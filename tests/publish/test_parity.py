@@ -35,7 +35,7 @@ def course(tmp_path):
         ("['a']", "['b']", "4: has the value {{ runs['b'] }} where"),
         ("Two", "{{ gap:.1f }} Two", "22: has the value {{ gap:.1f }}, which second"),
         ("gap = 1", "gap = 2", "7: has the code `gap = 2` where"),
-        ("gap = 1", ":mystnb: {a: 1}\ngap = 1", "8: has a cell with the tags [] and"),
+        ("gap = 1", ":mystnb: {a: 1}\ngap = 1", "8: has a cell without tags and"),
         ("(top)", "---\nbuilds_on: [a]\n---\n(top)", "2: has `builds_on: [a]` where"),
     ],
 )

@@ -26,6 +26,12 @@ FITTED = [
     (r"$x^2$'nin $x^3$'ün $1/3$'i ${{ n }}a$'dan", "'nin 'ün 'i 'dan"),
     ("{numref}`tab-d`'deki **{numref}`tab-c`**'ye", "Tablo 1.4'teki Tablo 1.3'e"),
     ("{numref}`%s'de <tab-d>` {numref}`ex-a`'yi", "1.4'te Alıştırma 1.1'i"),
+    ("{numref}`tab-b`'de, {numref}`tab-c`'de, a", "Tablo 1.2'de, Tablo 1.3'te, a"),
+    ("{numref}`%s <tab-b>`'de, {numref}`%s <tab-c>`'de,", "1.2'de, 1.3'te,"),
+    ("{numref}`%s <tab-b>`'de {numref}`%s <tab-c>`'de $a$", "1.2'de 1.3'te"),
+    ("({{ n }})'de “{{ n }}”'de {{ n }}.'si {{ 6 }}.'ye", "(3)'te “3”'te 3.'sü 6.'ya"),
+    (r"${{ n }}/4$'si ${{ n }}\%$'si $\left({{ n }}\right)\,$'de", "'ü 'ü 'te"),
+    (r"$n \to 6$'ye ${{ n }} x^2$'nin $\frac{1}{3}$'i", "'ya 'nin 'i"),
     ("{eq}`eq-c`'de {numref}`a`'ye", "(1.3)'te Ders 1'e"),
     ("{numref}`old`'de", "“Kollar”'da"),
 ]

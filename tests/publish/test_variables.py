@@ -8,6 +8,7 @@ SETUP = """\
 from collections import namedtuple
 from dataclasses import dataclass
 from functools import cached_property
+from enum import Enum
 import warnings
 import numpy as np
 from rlbook import course
@@ -32,12 +33,32 @@ class Run:
     def first(self):
         return self.rewards[0]
 
+@dataclass
+class Slot:
+    pulls: int = 0
+    @property
+    def reward(self):
+        self.pulls += 1
+    @property
+    def scaled(self):
+        return rebound
+
 class Agent:
+    rate = 0.5
     def __init__(self):
         self.Q, self.me = [1.5], self
+    best = property(lambda self: exit())
+
+Act = Enum("Act", "LEFT RIGHT")
+left, policy, by_act = Act.LEFT, [Act.LEFT, Act.RIGHT, Act.RIGHT], {Act.LEFT: 4}
+slot = twin_slot = Slot()
+env = Slot(3)
+labels = {Label("Step"): 1, Label("Reward"): 2}
+from math import log2 as log, sqrt
 
 steps = same = rebound = chosen = 1000
 run, long_run = Run(np.array([1, 2], np.int8)), Run(np.ones(20_000))
+long_moved = Run(np.ones(20_000))
 agent, moved = Agent(), Agent()
 grown, gone, big = [], 1, np.ones(20_000)
 for turn in (1, 2):
@@ -58,12 +79,14 @@ leads = steps > 10 and run.rewards[1] > run.rewards[0]
 trails = run.rewards[0] > steps
 no_loss = not any(gap < 0)
 by_numpy = np.all(run.rewards > 0)
+low_mean: bool = not np.mean(gap) > 5
 keep(chosen=chosen)"""
 LATER = """\
 same, rebound, chosen = 10**3, 2000, 5
 alias.append(2)
 moved.Q[0] = 2
 run.first
+long_moved.rewards[1] = 7
 del gone"""
 SHOWN = [
     ("{{ steps }} {{ same }} {{ chosen }} {{ branch }}", "1.000 1.000 1.000 1"),
@@ -73,6 +96,10 @@ SHOWN = [
     ("{{ len(THREE_ARMS) > 1 and 1 }} {{ course.COURSE_SEED * 0 }}", "1 0"),
     ("{{ point.y }} {{ point[0] }} {{ settings['runs'] }} {{ word }}", "4 3 20 Ödül"),
     ("{{ diff }} {{ diff(run.rewards) }} {{ max(8, 9) }}", "7 1 9"),
+    ("{{ policy.count(left) }} {{ left.name }} {{ by_act[left] }}", "1 LEFT 4"),
+    ("{{ slot.pulls }} {{ twin_slot.pulls }}{claim}`slot == twin_slot != env`", "0 0"),
+    ("{{ env.pulls:.1f }} {{ env.docname }} {{ agent.rate }}", "3,0 a 0,5"),
+    ("{{ labels[word] }} {{ sqrt(4) }}", "2 2"),
     ("{{ estimate(run.rewards).mean }}", "1,5"),
     ("{{ 'önde' if leads else 'geride' }}{claim}`leads and by_numpy`", "önde"),
 ]
@@ -80,6 +107,13 @@ DIFFERENT = "takes different values in this chapter"
 REFUSED = [
     *((f"{{{{ {n} }}}}", DIFFERENT) for n in ("rebound", "turn", "twice", "later")),
     ("{{ moved.Q }}", DIFFERENT),
+    ("{{ long_moved.total }}", DIFFERENT),
+    ("{{ slot.scaled }}", f"rebound {DIFFERENT}"),
+    ("{{ agent.best }}", "only a dataclass's properties"),
+    ("{claim}`agent == agent.me`", "cannot tell the equality"),
+    ("{claim}`slot is not twin_slot`", "use == for `is`"),
+    ("{{ log(8):.2f }}", "cannot call the chapter's log"),
+    ("{claim}`low_mean`", "gap holds NaN"),
     ("{{ gone }}", DIFFERENT),
     ("{claim}`rebound is not None`", DIFFERENT),
     ("{{ big[0] }}", "too large for prose"),
@@ -133,13 +167,15 @@ def test_what_has_no_single_small_value_is_refused_where_it_is_used(course):
 
 
 def test_a_variable_takes_over_no_substitution_and_no_tex(tmp_path):
-    text = cell("n, name, steps = 1, 2, 3") + "{{ name }} $a^{{n}} + {{steps}}$"
+    text = (
+        cell("n, name, steps = 1, 2, 3") + "{{ name }} $a^{{n}}_{{steps}} + {{steps}}$"
+    )
     course = Sample.of(tmp_path, a=text)
     course.configure(parse={"myst_substitutions": {"name": "Ada"}})
     course.build()
     article = course.page("tr/a.html").article
     assert article.select("p")[-1].text.startswith("Ada ")
-    assert article.annotation.text == "a^{{n}} + 3"
+    assert article.annotation.text == "a^{{n}}_{{steps}} + 3"
 
 
 def test_a_student_edition_shows_a_solutions_variable_only_where_prose_asks(tmp_path):
@@ -152,7 +188,17 @@ def test_a_student_edition_shows_a_solutions_variable_only_where_prose_asks(tmp_
 
 
 def test_a_property_that_draws_without_a_seed_breaks_the_seal(tmp_path):
-    code = "import numpy as np\nclass A:\n    x = property(lambda _: np.random.rand())"
+    code = "import dataclasses, numpy as np\n@dataclasses.dataclass\nclass A:\n"
+    code += "    x = property(lambda _: np.random.rand())"
     course = Sample.of(tmp_path, a=cell(code + "\na = A()") + "{{ a.x:.9f }}")
     course.build()
     assert any("runs at every build" in line for line in course.said)
+
+
+def test_an_object_that_cannot_be_read_stops_no_build(tmp_path):
+    code = "import numpy as np, weakref\nnp.savez('a.npz', a=[7])\n"
+    code += "with np.load('a.npz') as closed:\n    a = closed['a']\n"
+    code += "class A: pass\ndead = weakref.proxy(A())"
+    course = Sample.of(tmp_path, a=cell(code) + "It is {{ a }}.")
+    course.build()
+    assert "It is 7." in course.page("tr/a.html").text

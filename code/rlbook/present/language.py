@@ -1,5 +1,6 @@
 """A language's catalogue and locale, and which language is being shown now."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -73,7 +74,10 @@ class Language:
 
     def lack_of(self, message: str) -> str:
         """What to tell an author of a message that has no entry."""
-        return f'book/{self.code}/catalogue {LACKS} "{message}", or only a fuzzy one'
+        lack = f'book/{self.code}/catalogue {LACKS} "{message}", or only a fuzzy one'
+        if self.english is None and re.search("[à-ɏก-๛]", message):
+            return f"{lack}; in a course of several languages, type labels in English"
+        return lack
 
 
 _shown = [Language()]

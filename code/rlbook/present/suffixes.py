@@ -7,7 +7,7 @@ import re
 
 from rlbook.present.language import current
 
-SUFFIX = re.compile(r"(['’])([a-zçğıöşü]*[aeıioöuü][a-zçğıöşü]*)(?!\w)")
+SUFFIX = re.compile(r"(\.?[)”\"]*['’])([a-zçğıöşü]*[aeıioöuü][a-zçğıöşü]*)(?!\w)")
 SPELT = re.compile(r"([aeıioöuü][^\W\d]*)\W*$")
 NUMBER = re.compile(r"(?:∞|\d{1,3}(?:\.\d{3})+(?![.\d])|\d+)$")
 ONES = "sıfır bir iki üç dört beş altı yedi sekiz dokuz"
@@ -47,8 +47,11 @@ def fit_start(before: str, text: str, *, any_word: bool = False) -> str:
         return text
     apostrophe, suffix = found.groups()
     if word := last_word(before):
+        word += fitted(word, "nci") if apostrophe[0] == "." else ""  # an ordinal
         if suffix[0] in VOWELS and word[-1] in VOWELS:
             raise ValueError(NOT_AS_AFTER_IKI.format(found[0]))
+    elif len(apostrophe) > 1:
+        return text
     elif not any_word:
         raise ValueError(
             f"the suffix {found[0]} can be fitted only to a number, and not to "

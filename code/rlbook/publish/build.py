@@ -22,6 +22,7 @@ from rlbook.publish.output import exclusive, refuse_source_folder, replacing
 from rlbook.publish.prepare import Prepared, prepare
 from rlbook.publish.run.cache import Cache
 from rlbook.publish.source.course import load_course
+from rlbook.publish.source.editions.parity import differing_cells
 from rlbook.publish.workers import start_worker
 
 Announce = Callable[[str], None]
@@ -49,7 +50,7 @@ def build(root: Path, options: Options, announce: Announce, folder: Path) -> Pat
     cache = Cache(folder / "cache")
     with exclusive(folder, announce):
         with (
-            replacing(book, course.released != frozenset()) as staging,
+            replacing(book, course.released) as staging,
             _writers(len(course.editions) - 1) as writers,
         ):
             rehearse = partial(
@@ -83,7 +84,10 @@ def build(root: Path, options: Options, announce: Announce, folder: Path) -> Pat
                     with using(job.language):
                         print_edition(staging, job.outline)
         obstacles = filter(None, map(obstacle, prepared.pages.values()))
-        for note in sorted({*false_claims, *obstacles}):
+        unequal = differing_cells(
+            [p.chapter for job in jobs[1:] for p in job.pages.values()]
+        )
+        for note in sorted({*false_claims, *obstacles, *unequal}):
             announce(note.describe(root))
         for said in sorted(written.notes):
             announce(said)

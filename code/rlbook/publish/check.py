@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from markdown_it.token import Token
-
 from rlbook.files.problems import Problem, SourceError
 from rlbook.present.language import Language, using
 from rlbook.publish.fill.captions import match_captions
@@ -17,6 +15,7 @@ from rlbook.publish.run.cache import Cache
 from rlbook.publish.run.execution import Executor
 from rlbook.publish.run.runner import Script
 from rlbook.publish.source import slips
+from rlbook.publish.source.cells import Cell
 from rlbook.publish.source.chapter import Chapter, read_chapters
 from rlbook.publish.source.course import load_course
 from rlbook.publish.source.drawing import cells_that_draw
@@ -35,27 +34,26 @@ def check_course(root: Path) -> list[str]:
     problems, reminders = compare_editions(course, chapters)
     problems += order_problems(course, chapters)
     for chapter in chapters:
-        withheld(chapter, solutions=True)  # it refuses a malformed solution
+        hidden = withheld(chapter, solutions=True)  # it refuses a malformed solution
+        ran = list(cells_to_run(chapter, [c for c in chapter.cells if c not in hidden]))
         with using(languages[chapter.edition]):
             found = [
-                *_markup_slips(chapter, chapter.tokens),
+                *_markup_slips(chapter, ran),
                 *wording_slips(chapter.tokens, chapter.listed.folder),
                 *_missing_captions(chapter, last_build),
             ]
         problems += [Problem(chapter.path, line, cause) for line, cause in found]
-        problems += syntax_slips(chapter, list(cells_to_run(chapter, [*chapter.cells])))
+        problems += syntax_slips(chapter, ran)
     if problems:
         raise SourceError(*problems, *reminders)
     return [reminder.describe(root) for reminder in sorted(reminders)]
 
 
-def _markup_slips(
-    chapter: Chapter, tokens: list[tuple[int, Token]]
-) -> Iterator[tuple[int, str]]:
-    bindings = bindings_of(chapter, chapter.cells)
+def _markup_slips(chapter: Chapter, ran: list[Cell]) -> Iterator[tuple[int, str]]:
+    bindings = bindings_of(chapter, ran)
     prose = Prose(chapter, Foreseen(bindings, chapter.myst.substitutions))
     before = ""
-    for line, token in tokens:
+    for line, token in chapter.tokens:
         found = slips.in_block(
             token, strict=token.type in FENCES and slips.swallows(token)
         )

@@ -79,18 +79,21 @@ def build(
     from rlbook.publish.output import holds_solutions
 
     build_folder = build_folder or folder / "_build"
-    closing = warning = "The build failed, and the last good book is untouched."
-    if holds_solutions(build_folder / ("draft" if draft else "html")):
-        warning += (
-            " That book still holds solutions, perhaps more than you now release."
-        )
-    with _plain_errors(folder, warning):
+    last = build_folder / ("draft" if draft else "html")
+
+    def closing(released: frozenset[str] | None) -> str:
+        words = "The build failed, and the last good book is untouched."
+        if released is not None and holds_solutions(last, beyond=released):
+            words += " That book still holds solutions that you may not have released."
+        return words
+
+    with _plain_errors(folder, closing(frozenset())):  # the setting is not yet known
         leave_garbage()
         from rlbook.publish import build as builder
         from rlbook.publish.source.course import load_course
 
-        withholds = no_solutions or load_course(folder).released is not None
-    with _plain_errors(folder, warning if withholds else closing):
+        released = frozenset() if no_solutions else load_course(folder).released
+    with _plain_errors(folder, closing(released)):
         options = builder.Options(languages, draft, not no_solutions, pdf)
         book = builder.build(folder, options, click.echo, build_folder)
     click.echo(f"The book is at {book / 'index.html'}")
@@ -120,7 +123,10 @@ def check(folder: Path) -> None:
         from rlbook.publish.check import check_course
 
         reminders = check_course(folder)
-    click.echo("\n".join([*reminders, "The editions match, and no result is typed."]))
+    verdict = "The editions match, and no result is typed."
+    click.echo(
+        "\n".join([*reminders, "Nothing else was found." if reminders else verdict])
+    )
 
 
 @main.command()

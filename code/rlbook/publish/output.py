@@ -3,7 +3,7 @@
 import json
 import re
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote, unquote, urljoin
@@ -12,7 +12,8 @@ from filelock import FileLock, Timeout
 
 SOURCE_FOLDERS = ("benchmarks", "book", "code", "docs", "tests")
 RECORD = ".rlbook.json"
-"""In a book's folder: what the build wrote, and whether that holds solutions."""
+"""In a book's folder: what the build wrote, and whose solutions that holds."""
+ALL = "*"
 OWN_LINK = re.compile(r'(?:href|src)="([^":?#]+)')
 BUILT = re.compile(r"(^|/)(_?downloads|figures|_images|_static)/|search-index\.js$")
 
@@ -40,14 +41,15 @@ def exclusive(folder: Path, announce: Callable[[str], None]) -> Iterator[None]:
         lock.release()
 
 
-def holds_solutions(book: Path) -> bool:
-    """Whether the book in this folder is a full edition."""
-    return _record(book)[1]
+def holds_solutions(book: Path, beyond: Collection[str] = ()) -> bool:
+    """Whether the book in this folder holds the solutions of any other chapter."""
+    return not _record(book)[1].issubset(beyond)
 
 
 @contextmanager
-def replacing(book: Path, solutions: bool) -> Iterator[Path]:
+def replacing(book: Path, released: Collection[str] | None) -> Iterator[Path]:
     """An empty folder whose files take the old book's place if the block succeeds."""
+    solutions = {ALL} if released is None else set(released)
     work = book.with_name(f".{book.name}-work")
     staging = work / "new" / "book"
     shutil.rmtree(work, ignore_errors=True)
@@ -59,7 +61,7 @@ def replacing(book: Path, solutions: bool) -> Iterator[Path]:
         shutil.rmtree(work, ignore_errors=True)
 
 
-def _install(staging: Path, book: Path, work: Path, solutions: bool) -> None:
+def _install(staging: Path, book: Path, work: Path, solutions: set[str]) -> None:
     old, had_solutions = _record(book)
     new = _files_of(staging)
     if old and not (book / RECORD).exists():
@@ -71,7 +73,7 @@ def _install(staging: Path, book: Path, work: Path, solutions: bool) -> None:
                 f"move {book / name}, which no build wrote: the book needs its name"
             )
     # If the build is killed from here on, the next one knows every file.
-    _write_record(book, work, old | new, solutions or had_solutions)
+    _write_record(book, work, old | new, solutions | had_solutions)
     moves = [(book / name, work / "old" / name) for name in old - new]
     for name in sorted(changed, key=lambda name: name.endswith(".html")):
         moves += [(book / name, work / "old" / name), (staging / name, book / name)]
@@ -115,20 +117,21 @@ def _is_same(one: Path, other: Path) -> bool:
     return other.is_file() and one.read_bytes() == other.read_bytes()
 
 
-def _write_record(book: Path, work: Path, files: set[str], solutions: bool) -> None:
+def _write_record(book: Path, work: Path, files: set[str], solutions: set[str]) -> None:
     book.mkdir(exist_ok=True)
-    record = {"solutions": solutions, "files": sorted(files)}
+    record = {"solutions": sorted(solutions), "files": sorted(files)}
     (work / RECORD).write_text(json.dumps(record, indent=0), "utf-8")
     shutil.move(work / RECORD, book / RECORD)
 
 
-def _record(book: Path) -> tuple[set[str], bool]:
+def _record(book: Path) -> tuple[set[str], set[str]]:
     try:
         record = json.loads((book / RECORD).read_text("utf-8"))
-        files, solutions = set(record["files"]), bool(record["solutions"])
+        files, held = set(record["files"]), record["solutions"] or ()
+        solutions = {ALL} if held is True else set(held)
     except (OSError, ValueError, KeyError, TypeError):
         files = _found_by_links(book)
-        solutions = bool(files)
+        solutions = {ALL} if files else set()
     return {
         n for n in files if ".." not in Path(n).parts and not Path(n).anchor
     }, solutions

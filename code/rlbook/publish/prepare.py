@@ -108,9 +108,8 @@ def prepare(
         problems += [p for s in due for p in syntax_slips(s.chapter, s.cells)]
         if any(LACKS not in problem.cause for problem in problems):
             raise SourceError(*problems)
-        # Only a run can tell which other entries are missing, and all come at once.
-        for problem in sorted(problems):
-            announce(problem.describe(course.root))
+        if problems:
+            announce("Catalogue entries are missing; the cells run, to list them all.")
         try:
             executor.execute(due)
         except SourceError as error:

@@ -4,11 +4,14 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
 
 from IPython.core.inputtransformer2 import TransformerManager
 
 from rlbook.files.problems import Problem
 from rlbook.files.text import read_text
+from rlbook.publish.export.shipping import shipped_code
 from rlbook.publish.fill.page import Eval, Page, make_page
 from rlbook.publish.fill.scope import Foreseen
 from rlbook.publish.run.results import (
@@ -18,6 +21,7 @@ from rlbook.publish.run.results import (
     TableResult,
     Worded,
 )
+from rlbook.publish.run.seal import breach
 from rlbook.publish.source.bindings import Bindings
 from rlbook.publish.source.cells import Block, Cell
 from rlbook.publish.source.chapter import Chapter
@@ -26,15 +30,22 @@ from rlbook.publish.source.modules import Modules, parse
 BARE_COMMAND = re.compile(r"\w+ +[^=\s].*")
 """A cell of one line may be a command without its %, such as `pip list`."""
 MAKES_LABELS = re.compile(r"glue|eval:figure|'figure'|markdown_format")
-NEEDS_OUTPUTS = re.compile(r"glue|eval|label|\[ref\.|xref", re.I)
+NEEDS_OUTPUTS = r"glue|eval|label|\[ref\.|xref"
+WRITES = re.compile(r"save|write|dump|tofile|print_")
+NEEDS_FILES = r"file|path|not found"
 
 
-def bindings_of(chapter: Chapter, cells: Sequence[Cell]) -> Bindings:
-    """What these cells of a chapter will give to its prose."""
-    sources = [cell.source for cell in cells]
-    modules = Modules(chapter.path.parent).follow(sources).files
+def bindings_of(chapter: Chapter, ran: Sequence[Cell]) -> Bindings:
+    """What a chapter will give to its prose, which may borrow from cells left out."""
+    modules = _modules_of(chapter)
     may_keep = (tree for path, tree in modules.items() if "keep" in read_text(path))
-    return Bindings.of(list(map(parse, sources)), may_keep)
+    whole = Bindings.of([parse(cell.source) for cell in chapter.cells], may_keep)
+    return replace(whole, rebound=Bindings.of([parse(c.source) for c in ran]).rebound)
+
+
+def _modules_of(chapter: Chapter) -> dict[Path, ast.Module]:
+    sources = (cell.source for cell in chapter.cells)
+    return Modules(chapter.path.parent).follow(sources).files
 
 
 def syntax_slips(chapter: Chapter, cells: Sequence[Cell]) -> Iterator[Problem]:
@@ -73,26 +84,33 @@ def stand_in(
             outputs[above[-1]].append(_showing({RESULT_MIME: index}))
             worded.results.append(TableResult("", "", [[]]))
     page = make_page(chapter, blocks, ran, Execution(outputs, worded))
-    page.foreseen = bindings_of(chapter, chapter.cells)
+    page.foreseen = bindings_of(chapter, ran)
     return page
 
 
 def certain(problems: list[Problem], pages: Sequence[Page]) -> list[Problem]:
     """Those problems of a rehearsal that are new, and that no stand-in has caused."""
-    unrun = (page.chapter for page in pages if page.foreseen)
-    is_open = any(
-        MAKES_LABELS.search(f"{c.text} {[cell.metadata for cell in c.cells]}")
-        for c in unrun
-    )
+    unrun = [page.chapter for page in pages if page.foreseen] if problems else []
+    doubts = [r"\W?".join(str(Foreseen.STAND_IN)), "Number of columns"]
+    if any(map(_may_write, unrun)):
+        doubts += [NEEDS_FILES, NEEDS_OUTPUTS]
+    if any(MAKES_LABELS.search(f"{c.text} {c.cells}") for c in unrun):
+        doubts.append(NEEDS_OUTPUTS)
     known = {(problem.path, problem.line) for p in pages for problem in p.problems}
-    digits = r"\W?".join(str(Foreseen.STAND_IN))  # in any language's format
     return [
         problem
         for problem in problems
         if (problem.path, problem.line) not in known
-        and not re.search(digits, problem.cause)
-        and not (is_open and NEEDS_OUTPUTS.search(problem.cause))
+        and not re.search("|".join(doubts), problem.cause, re.I)
     ]
+
+
+def _may_write(chapter: Chapter) -> bool:
+    """Whether its cells may make a file that a page shows."""
+    own = _modules_of(chapter).keys() - shipped_code()
+    code = [*(cell.source for cell in chapter.cells), *map(read_text, own)]
+    is_unsealed = breach(chapter.path, chapter.cells, Modules(chapter.path.parent))
+    return bool(is_unsealed or WRITES.search("\n".join(code)))
 
 
 def _showing(data: dict[str, object]) -> Output:

@@ -24,11 +24,17 @@ def split_format(written: str) -> tuple[str, str]:
 def parse_expression(expression: str) -> ast.Expression:
     """The tree of a value or claim, which may run over several lines."""
     try:
-        return ast.parse(f"({expression}\n)", mode="eval")
+        tree = ast.parse(f"({expression}\n)", mode="eval")
     except (SyntaxError, ValueError) as error:
         raise ExpressionError(
             f"this is no Python expression: {error.args[0]}"
         ) from None
+    for node in ast.walk(tree):
+        match node:
+            case ast.Compare(_, [ast.Is() | ast.IsNot()], [other]):
+                if not isinstance(other, ast.Constant):
+                    raise ExpressionError("prose has copies of values; use == for `is`")
+    return tree
 
 
 def free_names(expression: str) -> set[str]:

@@ -5,7 +5,8 @@ import re
 from rlbook.present.suffixes import fit_start
 
 LONGEST_QUOTE = 200
-SENTENCE_END = re.compile(r"[.!?][”’\")]* +(?=\S)")
+# An ordinal's dot, as in "3. adım", is followed by a small letter.
+SENTENCE_END = re.compile(r"(?:(?<!\d)\.|\.(?! [a-zçğıöşü])|[!?])[”’\")]* +(?=\S)")
 
 
 class Passage:
@@ -36,11 +37,8 @@ class Passage:
         """The sentence so far. Thai marks no end, so there it starts at a claim."""
         self.is_claimed = True
         words = " ".join(self.sentence.split())
-        starts = [m.end() for m in SENTENCE_END.finditer(words)]
-        # An ordinal's dot, as in "3. adım", is followed by a small letter.
-        words = words[
-            max((at for at in starts if not words[at].islower()), default=0) :
-        ]
+        ends = SENTENCE_END.finditer(words)
+        words = words[max((end.end() for end in ends), default=0) :]
         if len(words) <= LONGEST_QUOTE:
             return words
         end = words[-LONGEST_QUOTE:]

@@ -36,6 +36,7 @@ TEX_COMMENT = re.compile(r"(?<!\\)%.*")
 PERCENTAGE = re.compile(r"\d%|(?<!\\)%\d")
 TARGET = re.compile(r"(.*?)(\s*<(?:\{\{.*?\}\}|[^<>{}])*>|)", re.S)
 UNKNOWN = "?"
+SPHINX_ENV = re.compile(r"env\.(app|config|docname|metadata|project|titles)\b")
 CODE_ROLES = ("code", "eval", "literal")
 
 
@@ -47,6 +48,7 @@ class Prose:
         self.path = chapter.path
         """The file being read, which may be an included one."""
         self.scope = scope
+        scope.offer("book_title", chapter.book_title)
         self.substitutions = {"env", *chapter.myst.substitutions} - scope.kept
         self.passage = Passage()
         self.shown: dict[str, str] = {}
@@ -121,6 +123,9 @@ class Prose:
 
     def _role(self, content: str, line: int) -> str:
         title, target = TARGET.fullmatch(content).groups()  # type: ignore[union-attr]
+        if not target and not slips.MARK.search(title):
+            self.passage.add(f"[{title}]")  # its words come later, from its target
+            return content
         # To docutils, a null marks the next character as mere text.
         filled = self._outside_myst(title, line, lambda x: x.replace("<", "\0<"), str)
         return filled + self.plain(target, line)
@@ -206,7 +211,9 @@ class Prose:
         filled, done = "", 0
         for found in re.finditer(f"{VALUE.pattern}|{TEX_COMMENT.pattern}", source):
             written = found["value"]
-            if written and not self._is_value_in_maths(written):
+            if written and not self._is_value_in_maths(
+                written, source[: found.start()]
+            ):
                 continue
             filled += source[done : found.start()]
             done = found.end()
@@ -216,12 +223,15 @@ class Prose:
                 filled += as_maths(shown, filled, source[done:], signed)
         return filled + source[done:]
 
-    def _is_value_in_maths(self, written: str) -> bool:
+    def _is_value_in_maths(self, written: str, before: str) -> bool:
         """TeX may double its braces too, as in `x^{{10}}`; a value's are spaced."""
         expression, spec = split_format(written)
         if spec or (written[0].isspace() and written[-1].isspace()):
             return "\\" not in written
-        chosen, known = self.scope.chosen, self.scope.names
+        chosen = self.scope.chosen
+        known = (
+            chosen if before.endswith(("_", "^")) else self.scope.names
+        )  # Q_{{best}}
         return any(
             name in chosen
             or (len(name) > 3 and (name in known or get_close_matches(name, chosen)))
@@ -229,7 +239,11 @@ class Prose:
         )
 
     def _is_substitution(self, written: str) -> bool:
-        return not self.substitutions.isdisjoint(re.findall(r"(?<![.\w])\w+", written))
+        names = self.substitutions & set(re.findall(r"(?<![.\w])\w+", written))
+        is_the_chapters = "env" in self.scope.variables.values
+        if is_the_chapters and not SPHINX_ENV.search(written):
+            names -= {"env"} - self.scope.chosen
+        return bool(names)
 
     def show(self, written: str, line: int) -> str:
         """A value as text; `Verbatim` if it is no number."""

@@ -5,6 +5,7 @@ import builtins
 import difflib
 import math
 import pickle
+import re
 import textwrap
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -19,12 +20,13 @@ from rlbook.publish.fill.expressions import (
     parse_expression,
 )
 from rlbook.publish.fill.grounding import Groundless, grounded, with_grounding
-from rlbook.publish.run.records import Absent, AbsentError
+from rlbook.publish.run.records import Absent, AbsentError, AbsentFunction
 from rlbook.publish.run.results import Variables
 from rlbook.publish.source.bindings import AMBIGUOUS, Bindings
 from rlbook.stats import Estimate, estimate
 
 MOST_SHOWN = 20
+MINDS_GAPS = re.compile(r"nan|finite|len\(|size")
 CANNOT_FAIL = "a claim must use a cell's value, or it cannot fail"
 BUILTINS = "abs all any float int len list max min range round sorted sum zip"
 FUNCTIONS = {name: getattr(builtins, name) for name in BUILTINS.split()}
@@ -51,6 +53,12 @@ class Scope:
         self._stored = {**variables.values, **kept}
         self._loaded = {n: x for n, x in substitutions.items() if n not in kept}
 
+    def offer(self, name: str, value: Any) -> None:
+        """Add a name of the build's own, unless the chapter has it."""
+        if name not in self.names:
+            self.names.add(name)
+            self._loaded[name] = value
+
     def value(self, expression: str) -> Any:
         """The value of a Python expression over these names."""
         tree = parse_expression(expression)
@@ -63,7 +71,8 @@ class Scope:
         except Groundless as error:
             return str(error)
         if not isinstance(verdict, bool | np.bool_):
-            raise ExpressionError("a claim must be one condition, true or false")
+            hint = "; write a decimal with a point" * isinstance(verdict, tuple)
+            raise ExpressionError(f"a claim must be one condition, true or false{hint}")
         if not self._named_in(parse_expression(claim)):
             raise ExpressionError(CANNOT_FAIL)
         return None if verdict else "; ".join(dict.fromkeys(self._compared(claim)))
@@ -79,13 +88,21 @@ class Scope:
         names = self._named_in(tree)
         verdict = self._evaluate(with_grounding(tree), names)
         for _, condition, cells in self._conditions(claim):
-            try:
-                cells._verdict(condition)  # a name must not hide NaN or an empty list
-            except Groundless:
-                raise
-            except ExpressionError:
-                continue  # it uses more than prose can, and the cell has decided it
+            cells._ground(condition)
         return verdict
+
+    def _ground(self, condition: str) -> None:
+        """A cell has decided it, and its name must not hide NaN or an empty list."""
+        try:
+            self._verdict(condition)
+        except Groundless:
+            raise
+        except ExpressionError:
+            # It uses more than prose can, such as NumPy, so only its values are tried.
+            tree = ast.parse(condition, mode="eval")
+            if not MINDS_GAPS.search(condition) and not isinstance(tree.body, ast.Name):
+                for operand in set(_operands(tree, self.names)) - {ast.unparse(tree)}:
+                    self._ground(operand)
 
     def _conditions(self, claim: str) -> Iterator[tuple[str, str, "Scope"]]:
         """Each named claim in this one: its name, its code, and that code's scope."""
@@ -108,21 +125,25 @@ class Scope:
                 yield from cells._compared(condition)
 
     def _named_in(self, tree: ast.AST) -> dict[str, Any]:
-        """A variable hides none of prose's functions from a call."""
+        """A call of `max` means prose's, unless the chapter has such a function."""
         calls = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))
         called = {getattr(function, "id", "") for function in calls}
         found = {}
         for name in self.names & {getattr(n, "id", "") for n in ast.walk(tree)}:
             if name not in self._loaded:
                 self._loaded[name] = pickle.loads(self._stored[name])
-            if name in self.chosen or name not in called & FUNCTIONS.keys():
+            is_data = not isinstance(self._loaded[name], AbsentFunction)
+            is_proses = name in FUNCTIONS and name not in self.chosen and is_data
+            if not (is_proses and name in called):
                 found[name] = self._loaded[name]
         return found
 
     def _evaluate(self, tree: ast.Expression, values: dict[str, Any]) -> Any:
         # A comprehension may reuse such a name, so it fails only where it is read.
         usable = {n: x for n, x in values.items() if not isinstance(x, Absent)}
-        names = {"__builtins__": FUNCTIONS, "_grounded": grounded, **usable}
+        hidden = {n for n, x in values.items() if isinstance(x, AbsentFunction)}
+        functions = {n: x for n, x in FUNCTIONS.items() if n not in hidden}
+        names = {"__builtins__": functions, "_grounded": grounded, **usable}
         try:
             with np.errstate(all="raise"):
                 code = compile(ast.fix_missing_locations(tree), "", "eval")
@@ -137,7 +158,8 @@ class Scope:
                 raise ExpressionError(values[error.name].reason) from None
             raise self.unknown(error.name or "") from None
         except Exception as error:
-            raise ExpressionError(f"{type(error).__name__}: {error}") from None
+            hint = "; use its .mean, .low or .high" * ("'Estimate'" in str(error))
+            raise ExpressionError(f"{type(error).__name__}: {error}{hint}") from None
 
 
 class Foreseen(Scope):

@@ -4,6 +4,7 @@ import re
 
 from rlbook.present.numbers import MINUS, as_tex
 from rlbook.present.words import Verbatim
+from rlbook.publish.source.slips import VALUE
 
 TAKES_ONE_SYMBOL = re.compile(r"([\^_}\]]|\\[a-zA-Z]+)\s*$")
 GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
@@ -22,9 +23,10 @@ FACTOR = re.compile(
     r"|\\r(?:angle|ceil|floor|[vV]ert)$|^(?:[^|]*\|[^|]*\|)+$"
 )
 SPACE = re.compile(r"(?:\s|\\[,;:! ])+$")
-TYPED_END = re.compile(
-    r"(?:^|[=<>+-]|\\(?:%|[lg]eq?|approx|pm))\s*\d(?:[\d.]|\{,\})*\s*$"
-)
+SILENT_END = re.compile(r"(?:[\s})\]|]|\\right|\\[,;:! %}|])+$")
+"""What is not read after a number; a percent sign is read before it."""
+POWER = re.compile(r"[\^_]\{?[-\d]+$")
+FRACTION = re.compile(r"(?:/|\}\s*\{|frac)\s*\d+$")
 LOOK_BACK = 200
 
 
@@ -49,9 +51,10 @@ def as_maths(shown: str, before: str, after: str, signed: bool) -> str:
 
 def final_number(source: str, filled: str) -> str | None:
     """The number with which a formula ends, as text; None if its author must say."""
-    is_value = re.search(r"\}\}[\s})\]]*$", source) and filled != source
+    has_value = source != filled and "{{" in source
+    typed = SILENT_END.sub("", VALUE.sub("@", source))
     # A typed power or fraction has its own name: x² is "x kare", and 1/3 "üçte bir".
-    if not is_value and not TYPED_END.search(source):
+    if POWER.search(typed) or (FRACTION.search(typed) and not has_value):
         return None
-    text = filled.replace("{,}", ",").replace(r"\infty", "∞").rstrip(" \n})]")
+    text = SILENT_END.sub("", filled.replace("{,}", ",").replace(r"\infty", "∞"))
     return text if re.search(r"[\d∞]$", text) else None

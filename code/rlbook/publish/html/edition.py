@@ -22,7 +22,7 @@ from rlbook.publish.html import (
 )
 from rlbook.publish.html.assets import named_in
 from rlbook.publish.html.settings import settings_for
-from rlbook.publish.html.site import Job, Written
+from rlbook.publish.html.site import Job, Mention, Written
 from rlbook.publish.html.state import JOB
 
 LEFTOVERS = (".buildinfo", "objects.inv", "searchindex.js")
@@ -48,7 +48,9 @@ def write_edition(job: Job) -> Written:
         # Sphinx warns of a page only when it reads it, so it must forget them all.
         shutil.rmtree(job.scratch, ignore_errors=True)
     writing.written.files |= _keep_linked_files(job)
-    writing.written.notes |= set(left_out.notes(job, writing.written.files))
+    writing.written.notes |= set(
+        left_out.notes(job, writing.written.files, writing.mentions)
+    )
     credits = job.edition.credits
     if credits.logo and not job.outline:
         copy = job.output / credits.logo_address
@@ -79,6 +81,7 @@ class _Writing:
     def __init__(self, job: Job) -> None:
         self.job = job
         self.written = Written()
+        self.mentions: dict[str, set[Mention]] = {}
         self.words = job.edition.folder / "catalogue" / "interface.po"
         self.path = job.site.root / "_config.yml"
         """The file that Sphinx is working on."""
@@ -123,7 +126,8 @@ class _Writing:
             in_part = app.env.metadata[name].get("rlbook_excerpts", ())
             whole = {*map(os.path.normpath, used)} - {*map(os.path.normpath, in_part)}
             written.files |= set(map(Path, whole))
-            written.mentions |= app.env.metadata[name].get("rlbook_mentions", set())
+            self.mentions[name] = app.env.metadata[name].get("rlbook_mentions", set())
+            written.mentions |= self.mentions[name]
         if job.outline:
             search.write_index(job)
 

@@ -11,7 +11,9 @@ from rlbook.publish.source.dropped import RECORD, record_of
 from rlbook.publish.source.order import Foundations
 
 
-def notes(job: Job, used: set[Path]) -> Iterator[str]:
+def notes(
+    job: Job, used: set[Path], mentions: dict[str, set[Mention]]
+) -> Iterator[str]:
     """A line for each one, but for a handout or fragment that the pages have `used`."""
     foundations = Foundations(job.edition, (p.chapter for p in job.pages.values()))
     for chapter in job.edition.dropped:
@@ -21,7 +23,9 @@ def notes(job: Job, used: set[Path]) -> Iterator[str]:
             if names := foundations.built_on(chapter.name):
                 verb = "builds" if len(names) == 1 else "build"
                 note += f"; {', '.join(names)} {verb} on it"
-            yield note
+            target = job.edition.code, chapter.name
+            pages = [n for n, x in mentions.items() if target in {m[:2] for m in x}]
+            yield f"{note}; it is named in {', '.join(pages)}" if pages else note
 
 
 def records(

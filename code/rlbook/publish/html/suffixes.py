@@ -39,7 +39,7 @@ class FitSuffixes(SphinxPostTransform):
                 for text in list(wrapper.findall(nodes.Text)):
                     parts = INSIDE.split(text.astext())
                     fitted = map(fit_start, parts, parts[1:])
-                    text.parent.replace(text, nodes.Text(parts[0] + "".join(fitted)))
+                    _reword(text, parts[0] + "".join(fitted))
                 _fit_what_follows(wrapper)
             except ValueError as error:
                 logging.getLogger(__name__).warning("%s", error, location=wrapper)
@@ -59,7 +59,15 @@ def _fit_what_follows(link: nodes.Element) -> None:
     following = last.next_node(descend=False, siblings=True)
     if isinstance(following, nodes.Text) and SUFFIX.match(following):
         fitted = fit_start(link.astext().rstrip(")"), following, any_word=True)
-        last.parent.replace(following, nodes.Text(fitted))
+        _reword(following, fitted)
+
+
+def _reword(text: nodes.Text, words: str) -> None:
+    """docutils' own `replace` would take the first text with the same words."""
+    siblings = text.parent.children
+    text.parent[next(at for at, x in enumerate(siblings) if x is text)] = nodes.Text(
+        words
+    )
 
 
 def register(app: Sphinx) -> None:

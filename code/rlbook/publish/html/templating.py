@@ -1,6 +1,7 @@
 """What the theme's templates know about the page that they are writing."""
 
 import re
+from html import escape, unescape
 from typing import Any
 
 from docutils import nodes
@@ -9,7 +10,7 @@ from sphinx.application import Sphinx
 from rlbook.present.words import Verbatim, _
 from rlbook.publish.export.notebook import has_notebook
 from rlbook.publish.html.search import readable_text
-from rlbook.publish.html.site import home_from
+from rlbook.publish.html.site import Job, home_from
 from rlbook.publish.html.state import JOB
 from rlbook.publish.run.results import FigureResult
 
@@ -44,6 +45,8 @@ def add_page_context(
             for file, path in files
             if not REPLACED.match(path) and (uses_design or not DESIGN.match(path))
         ]
+    if not job.outline:
+        context["body"] = _with_languages(context["body"], job)
     context.update(
         t=_,
         site=job.site,
@@ -64,6 +67,19 @@ def add_page_context(
         up=f"../{home}" if job.outline else "",
     )
     return None if job.outline else "landing.html"
+
+
+def _with_languages(body: str, job: Job) -> str:
+    """A heading made of the editions' titles gets a line in each language."""
+    outlines = job.site.outlines
+
+    def heading(found: re.Match[str]) -> str:
+        if unescape(found[1]) != " · ".join(each.title for each in outlines):
+            return found[0]
+        lines = (f'<span lang="{o.code}">{escape(o.title)}</span>' for o in outlines)
+        return f"<h1>{' <br> '.join(lines)}</h1>"
+
+    return re.sub("<h1>(.*?)</h1>", heading, body, count=1)
 
 
 def _headings(doctree: nodes.document) -> list[tuple[str, str]]:

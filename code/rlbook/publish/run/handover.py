@@ -85,7 +85,7 @@ class Handover:
 
 
 def _checksum(value: Any) -> int | tuple[int, int]:
-    checksum = Checksum()
+    checksum = _Checksum()
     try:
         # By value, so that a closure or a class of the cells counts too.
         cloudpickle.dump(value, checksum, protocol=5)
@@ -94,9 +94,7 @@ def _checksum(value: Any) -> int | tuple[int, int]:
     return checksum.value
 
 
-class Checksum:
-    """A file that keeps only a checksum of what is written to it."""
-
+class _Checksum:
     value = 0
 
     def write(self, data: Any) -> None:

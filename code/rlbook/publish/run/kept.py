@@ -2,13 +2,15 @@
 
 import dataclasses
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from enum import Enum
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from rlbook.present.words import Label
-from rlbook.publish.run.records import NamedItems, Record
+from rlbook.publish.run.records import Kind, Member, NamedItems, Record
 from rlbook.stats import Estimate
 
 MOST_KEPT_NUMBERS = 10_000
@@ -45,23 +47,20 @@ class Reducer:
                 return list(map(self.plain, value))
             case Mapping():
                 return {self.plain(k): self.plain(item) for k, item in value.items()}
-        names = self.attributes(value)
-        record = Record(**{name: self.part(value, name) for name in names})
-        if hasattr(value, "__len__"):
-            record._length = len(value)
+            case Enum():
+                return Member(type(value).__name__, value.name, self.plain(value.value))
+        record = Record.of(_kind_of(value))
+        self.fill(record, value)
         return record
 
-    def attributes(self, value: Any) -> list[str]:
-        """What of an object is copied."""
+    def fill(self, record: Record, value: Any) -> None:
+        """Give the record the object's fields and properties."""
         if not dataclasses.is_dataclass(value) or isinstance(value, type):
             raise TypeError(
                 f"a {type(value).__name__} cannot be kept; keep its numbers"
             )
-        return [*(f.name for f in dataclasses.fields(value)), *properties(value)]
-
-    def part(self, value: Any, name: str) -> Any:
-        """The copy of one attribute."""
-        return self.plain(getattr(value, name))
+        for name in [*(f.name for f in dataclasses.fields(value)), *properties(value)]:
+            setattr(record, name, self.plain(getattr(value, name)))
 
     def _array(self, value: np.ndarray) -> np.ndarray:
         if value.size > MOST_KEPT_NUMBERS:
@@ -82,6 +81,16 @@ class Reducer:
         named = NamedItems(items)
         vars(named).update(zip(value._fields, items, strict=True))
         return named
+
+
+def _kind_of(value: Any) -> Kind:
+    kind, compared, length = type(value), None, None
+    code = getattr(kind.__eq__, "__code__", None)
+    if dataclasses.is_dataclass(kind) and code and code.co_filename == "<string>":
+        compared = tuple(f.name for f in dataclasses.fields(kind) if f.compare)
+    with suppress(TypeError):
+        length = len(value)
+    return Kind(kind.__qualname__, length, compared, hasattr(kind, "__bool__"))
 
 
 def properties(value: Any) -> list[str]:

@@ -1,33 +1,32 @@
 """Runs inside a kernel, and saves every variable, since prose may come to name any."""
 
 import ast
-import dataclasses
+import builtins
 import io
+import math
 import pickle
 import sys
 import warnings
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
-from types import ModuleType, SimpleNamespace
+from enum import Enum
 from typing import Any
 
 import numpy as np
 
-from rlbook.present.words import Label, Verbatim
-from rlbook.publish.run.handover import Checksum
-from rlbook.publish.run.kept import MOST_KEPT_NUMBERS, Reducer, properties
-from rlbook.publish.run.records import Absent
+from rlbook import stats
+from rlbook.publish.run.copying import Copier, IsOwn, fields_of
+from rlbook.publish.run.kept import MOST_KEPT_NUMBERS
+from rlbook.publish.run.records import Absent, AbsentFunction
 from rlbook.publish.run.results import Variables
-from rlbook.publish.source.bindings import AMBIGUOUS, conditions_in, rebound_in
+from rlbook.publish.source.bindings import AMBIGUOUS, assignments_in, rebound_in
 
-MOST_IN_A_VARIABLE = 500_000
-"""In an array's numbers; any other item counts as `ITEM` of them."""
-ITEM = 10
-DEEPEST = 12
-TOO_LARGE = "this is too large for prose; give the part that it needs a name of its own"
-NO_DATA = "prose cannot use a {}; give the numbers that it needs a name in a cell"
-Fields = Callable[[Any], dict[str, Any] | None]
+MOST_COMPARED = 250_000
+"""Of one array's numbers; of a longer one, an even sample is compared."""
+MOST_COMPARED_BYTES = 1_000_000
+"""Of one variable's other data, which is about as much as prose gets of it."""
+FUNCTION = "prose cannot call the chapter's {}; give its result a name in a cell"
 
 
 class Watch:
@@ -45,7 +44,7 @@ class Watch:
         self.jupyters = dict(names)
         self.first: dict[str, int] = {}
         self.ambiguous: set[str] = set()
-        self.conditions: dict[str, str] = {}
+        self.assignments: dict[str, str] = {}
 
     def after_cell(self, code: str) -> None:
         """Compare each variable with its first value."""
@@ -54,18 +53,21 @@ class Watch:
         except SyntaxError:
             return  # the cell is tagged to raise, and has done nothing
         self.ambiguous |= rebound_in(tree)
-        self.conditions.update(conditions_in(tree))
+        self.assignments.update(assignments_in(tree))
         own = self._own()
         self.ambiguous |= self.first.keys() - own.keys()
         for name in own.keys() - self.ambiguous:
-            state = _State(self._fields).of(own[name])
+            state = _State(self._is_own).of(own[name])
             if self.first.setdefault(name, state) != state:
                 self.ambiguous.add(name)
 
     def variables(self) -> Variables:
         """What prose gets of each."""
-        values = {name: Absent(AMBIGUOUS.format(name)) for name in self.ambiguous}
-        # No cell asked for these properties, so what they print or warn of is no fault.
+        values: dict[str, Any] = {
+            n: Absent(AMBIGUOUS.format(n)) for n in self.ambiguous
+        }
+        copiers = []
+        # No cell asked for this, so what a property prints or warns of is no fault.
         with (
             warnings.catch_warnings(action="ignore"),
             redirect_stdout(io.StringIO()),
@@ -73,9 +75,16 @@ class Watch:
         ):
             for name, value in self._own().items():
                 if name not in values:
-                    values[name] = _Copier(self.clean, self._fields).plain(value)
-        pickled = {name: pickle.dumps(values[name]) for name in sorted(values)}
-        return Variables(pickled, self.conditions)
+                    copiers.append(Copier(self.clean, self._is_own, self.ambiguous))
+                    values[name] = copiers[-1].plain(value)
+                if isinstance(values[name], Absent) and _is_own_function(name, value):
+                    values[name] = AbsentFunction(FUNCTION.format(name))
+            for copier in copiers:
+                copier.finish()
+        return Variables(
+            {name: pickle.dumps(values[name]) for name in sorted(values)},
+            {n: x for n, x in self.assignments.items() if type(values.get(n)) is bool},
+        )
 
     def _own(self) -> dict[str, Any]:
         return {
@@ -84,120 +93,59 @@ class Watch:
             if name[0] != "_" and self.jupyters.get(name, self) is not value
         }
 
-    def _fields(self, value: Any) -> dict[str, Any] | None:
-        """The data in an object or module of the course; None for a library's."""
-        if isinstance(value, ModuleType):
-            members = vars(value) if self._is_own(value) else None
-            return members and {n: x for n, x in members.items() if n.isupper()}
-        if isinstance(value, type):
-            return None
-        if dataclasses.is_dataclass(value):
-            names = (field.name for field in dataclasses.fields(value))
-            fields = {name: getattr(value, name, None) for name in names}
-        elif isinstance(value, SimpleNamespace) or self._is_own(
-            sys.modules.get(type(value).__module__)
-        ):
-            fields = {}
-        else:
-            return None
-        worked_out = properties(value)
-        held = getattr(value, "__dict__", {}).items()
-        return fields | {name: x for name, x in held if name not in worked_out}
-
-    def _is_own(self, module: ModuleType | None) -> bool:
-        file = getattr(module, "__file__", None)
-        top = getattr(module, "__name__", "").partition(".")[0]
-        return top in ("__main__", "rlbook") or (
-            file is not None and not self.is_library(file)
-        )
+    def _is_own(self, module: str) -> bool:
+        file = getattr(sys.modules.get(module), "__file__", None)
+        is_known = module.partition(".")[0] in ("__main__", "rlbook")
+        return is_known or (file is not None and not self.is_library(file))
 
 
-class _Copier(Reducer):
-    """Copies one variable. A part that `keep` would refuse fails only if it is used."""
-
-    def __init__(self, clean: Callable[[str], str], fields: Fields) -> None:
-        super().__init__(clean)
-        self.fields = fields
-        self.room = MOST_IN_A_VARIABLE
-        self.depth = 0
-        self.asking: list[type] = []
-
-    def plain(self, value: Any) -> Any:
-        is_array = isinstance(value, np.ndarray)
-        is_long = isinstance(value, list | tuple | range | Mapping)
-        self.depth += 1
-        try:
-            size = value.size if is_array else len(value) if is_long else 0
-            if size > MOST_KEPT_NUMBERS or self.room < 0 or self.depth > DEEPEST:
-                return Absent(TOO_LARGE)
-            self.room -= ITEM + size
-            if isinstance(value, Label):  # a page translates it if it shows it
-                parts = {name: self._as_said(x) for name, x in value.values.items()}
-                return Label(self.clean(value.message), **parts)
-            return super().plain(value)
-        except Exception as error:
-            return Absent(self.clean(str(error)))
-        finally:
-            self.depth -= 1
-
-    def _as_said(self, value: Any) -> Any:
-        if isinstance(value, list | tuple):
-            return list(map(self._as_said, value))
-        copy = self.plain(value)
-        return Verbatim(copy) if isinstance(value, Verbatim) else copy
-
-    def attributes(self, value: Any) -> list[str]:
-        if (fields := self.fields(value)) is None:
-            raise TypeError(NO_DATA.format(type(value).__name__))
-        return [n for n in (*fields, *properties(value)) if n[0] != "_"]
-
-    def part(self, value: Any, name: str) -> Any:
-        if name not in properties(value):
-            return super().part(value, name)
-        if type(value) in self.asking:  # it could make new objects without end
-            return Absent(TOO_LARGE)
-        self.asking.append(type(value))
-        try:
-            return super().part(value, name)
-        except Exception as error:
-            return Absent(self.clean(f"{name} raised {error!r}"))
-        finally:
-            self.asking.pop()
+def _is_own_function(name: str, value: Any) -> bool:
+    """Unlike the one that `from math import log` gives, which prose has too."""
+    usual = (vars(module).get(name) for module in (builtins, math, np, stats))
+    is_class = issubclass(type(value), type)
+    return callable(value) and not is_class and all(value is not x for x in usual)
 
 
 class _State(pickle.Pickler):
     """A checksum of the data in a value, which runs none of the course's code."""
 
-    def __init__(self, fields: Fields) -> None:
-        self.checksum = Checksum()
-        super().__init__(self.checksum, protocol=5)
-        self.fields = fields
+    def __init__(self, is_own: IsOwn) -> None:
+        self.checksum = self.size = 0
+        super().__init__(self, protocol=5)
+        self.is_own = is_own
 
     def of(self, value: Any) -> int:
-        if isinstance(value, np.ndarray) and value.size > MOST_KEPT_NUMBERS:
-            return 0  # prose gets none of it
-        with suppress(RecursionError):
-            self.dump(value)
-        return self.checksum.value
+        with suppress(Exception):  # as far as it can be read
+            if isinstance(value, np.ndarray) and value.size > MOST_KEPT_NUMBERS:
+                return 0  # prose gets none of it
+            self.dump([isinstance(value, dict | list) and len(value), value])
+        return self.checksum
+
+    def write(self, data: Any) -> None:
+        self.checksum = zlib.crc32(data, self.checksum)
+        self.size += len(data)
+        if self.size > MOST_COMPARED_BYTES:
+            raise OverflowError
 
     def reducer_override(self, value: Any) -> Any:
         match value:
             case _ if value is list:
                 return NotImplemented
+            case np.generic():
+                state: Any = value.item()
             case np.ndarray() if value.dtype.kind in "biuf":
-                # Prose sees a large one only through properties, so a sample will do.
-                sample = value.flat[:: value.size // MOST_KEPT_NUMBERS | 1]
+                sample = value.flat[:: value.size // MOST_COMPARED | 1]
                 mask = np.ma.getmask(sample).tobytes()
-                state: Any = [value.shape, zlib.crc32(sample.tobytes() + mask)]
-            case np.ndarray() | np.generic():
+                state = [value.shape, zlib.crc32(sample.tobytes() + mask)]
+            case np.ndarray():
                 state = value.tolist()
-            case Mapping():
+            case dict():
                 state = list(value.items())
             case list() | tuple():
                 state = list(value)
-            case str() | int() | float() | range():
+            case str() | int() | float() | range() | Enum():
                 state = repr(value)
             case _:
-                state = self.fields(value)
+                state = fields_of(value, self.is_own)
         # As an item, which pickle writes once it knows the object: it may hold itself.
         return list, (), None, iter([state])

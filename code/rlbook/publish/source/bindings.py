@@ -67,21 +67,21 @@ def _kept_in(tree: ast.AST) -> set[str | None]:
     return kept
 
 
-def conditions_in(tree: ast.Module) -> Iterator[tuple[str, str]]:
-    """Each `name = condition`, which is how a long claim gets a name."""
+def assignments_in(tree: ast.Module) -> Iterator[tuple[str, str]]:
+    """Each `name = code` at the top level, which is how a long claim gets a name."""
     for statement in tree.body:
         match statement:
-            case ast.Assign([ast.Name(name)], value) if _is_condition(value):
-                yield name, ast.unparse(value)
-
-
-def _is_condition(node: ast.expr) -> bool:
-    match node:
-        case ast.Compare() | ast.BoolOp() | ast.UnaryOp(ast.Not()):
-            return True
-        case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
-            return name in ("all", "any", "allclose", "array_equal", "bool", "isclose")
-    return False
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
+                pairs = list(zip(targets, values, strict=False))
+            case ast.Assign([target], value) | ast.AnnAssign(
+                target, _, ast.expr() as value
+            ):
+                pairs = [(target, value)]
+            case _:
+                pairs = []
+        for target, value in pairs:
+            if isinstance(target, ast.Name) and not isinstance(value, ast.Constant):
+                yield target.id, ast.unparse(value)
 
 
 def _counts(node: ast.AST) -> Counter[str]:

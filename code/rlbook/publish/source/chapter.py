@@ -41,6 +41,8 @@ class Chapter:
     """Prose that is tagged `remove-cell`."""
     title: Block
     description: Block
+    book_title: str
+    """That of its edition, which prose can show."""
 
     @property
     def path(self) -> Path:
@@ -120,6 +122,7 @@ class _Reader:
         lines = enumerate(text.split("\n"), 1)
         line = next((n for n, x in lines if x.startswith("description:")), 1)
         description = Block(line, str(self.matter.get("description") or ""))
+        editions = (self.course.landing, *self.course.all_editions)
         return Chapter(
             self.listed,
             text,
@@ -129,6 +132,7 @@ class _Reader:
             tuple(self.removed),
             self.titles[0],
             description,
+            next(e.title for e in editions if e.folder == self.listed.folder),
         )
 
     def _error(self, line: int, cause: str) -> SourceError:

@@ -92,8 +92,8 @@ class Course:
         """The page on which a reader chooses a language."""
         folder = self.root / "book"
         page = Listed(folder / "index.md", folder)
-        title, credits = self.config.get("title", ""), self.editions[0].credits
-        return Edition("en", title, folder, (page,), credits=credits)
+        title = self.config.get("title") or " · ".join(e.title for e in self.editions)
+        return Edition("en", title, folder, (page,), credits=self.editions[0].credits)
 
     @property
     def cell_seconds(self) -> int:

@@ -45,6 +45,19 @@ def compare_editions(
     return problems, reminders
 
 
+def differing_cells(chapters: list[Chapter]) -> Iterator[Problem]:
+    """The part of the comparison that is cheap enough for every build."""
+    for one, *others in by_name(chapters):
+        ours = [cell.source for cell in one.cells]
+        for other in others:
+            if [cell.source for cell in other.cells] != ours:
+                cause = (
+                    f"its cells differ from those of {one.edition}, and so may its "
+                    "numbers; `rlbook check` says where"
+                )
+                yield Problem(other.path, 1, cause)
+
+
 def by_name(chapters: list[Chapter]) -> list[list[Chapter]]:
     """The editions of each chapter."""
     found = defaultdict(list)
@@ -116,7 +129,8 @@ def _skeleton(chapter: Chapter) -> Skeleton:
     skeleton = [item for pair in chapter.tokens for item in _shared_by(*pair)]
     for cell in chapter.cells:
         options = shared_options(cell)
-        about = f"a cell with the tags {options.pop('tags', [])}"
+        tags = options.pop("tags", [])
+        about = f"a cell with the tags {tags}" if tags else "a cell without tags"
         skeleton.append((cell.line, f"{about} and {options}" if options else about))
         skeleton += [(line, f"the code `{code}`") for line, code in code_lines(cell)]
     return sorted(skeleton, key=lambda item: item[0])
