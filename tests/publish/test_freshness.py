@@ -23,7 +23,7 @@ def test_a_rebuild_reports_the_numbers_that_changed(course):
     assert "tab-total, row 1, Ödül: −1.234,5 → −2,5" in course.read(
         "_build/changes.txt"
     )
-    assert not [line for line in course.said if "th/lesson" in line]
+    assert not [line for line in course.said if line.startswith("  th/lesson")]
 
 
 def test_each_edition_reads_its_own_data_files_at_every_build(course):

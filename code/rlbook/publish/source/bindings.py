@@ -4,7 +4,7 @@ import ast
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import or_
 
 MANY = 2
@@ -48,6 +48,7 @@ def rebound_in(tree: ast.Module) -> set[str]:
     return {name for name, count in _counts(tree).items() if count >= MANY}
 
 
+@lru_cache(maxsize=256)
 def _kept_in(tree: ast.AST) -> set[str | None]:
     """The names given to `keep`; None stands for any that the source does not show."""
     names = {"keep"} | {

@@ -78,6 +78,11 @@ def names_in(tree: ast.AST) -> set[str]:
     return {name for name in found if isinstance(name, str)}
 
 
+@lru_cache(maxsize=1024)  # every chapter follows much the same modules
+def _imported_by(tree: ast.Module, package: str) -> list[str]:
+    return [name for _, _, name in imports(tree, package)]
+
+
 class Modules:
     """The files that code in `folder` imports from there and from `code/`."""
 
@@ -113,7 +118,7 @@ class Modules:
         """Add a file and all that it imports."""
         if path not in self.files:
             tree = self.files[path] = parse(self.edited.get(path) or read_text(path))
-            for _, _, name in imports(tree, self.package_of(path)):
+            for name in _imported_by(tree, self.package_of(path)):
                 self.find(name)
 
     def package_of(self, path: Path) -> str:
