@@ -210,7 +210,7 @@ def test_a_dropped_chapter_is_listed_and_neither_run_nor_published(own):
     assert [line for line in own.said if "left out" in line] == [
         f"book/tr/draft.md {left_out}",
         f"book/tr/gone.md {left_out}; b builds on it; it is named in a",
-        f"book/tr/sub/book.ipynb {left_out}",
+        f"book/tr/sub/book.ipynb {left_out}; it is named in a",
     ]
     assert not (own.root / "book/tr/ran").exists()
     assert own.holding("Hushword") == []
