@@ -20,7 +20,7 @@ def test_an_editable_install_works_in_any_folder_and_locale(tmp_path):
 def test_an_install_from_a_folder_gives_the_same_course_again(tmp_path):
     new_course(tmp_path / "first")
     environment = Environment(tmp_path)
-    environment.install("--no-deps", "click", tmp_path / "first")
+    environment.install_pinned(tmp_path / "first")
     environment.run("-m", "rlbook", "new", "second")
     first, second = (files_of(tmp_path / name) for name in ("first", "second"))
     assert {n: data for n, data in first.items() if "__pycache__" not in n} == second

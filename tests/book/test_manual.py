@@ -57,7 +57,8 @@ def test_an_instructor_adds_an_arm_an_agent_a_chapter_and_a_language(book, tmp_p
     course.write("_toc.yml", toc + turkish.replace("book/tr", "book/en"))
 
     said = run("rlbook", "build", "--draft", folder=course.root)
-    assert re.search(r"book/th/three-arms.md:\d+: false claim", said)
+    assert re.search(r"book/tr/three-arms.md:\d+: false claim", said)
+    assert re.search(r"\n    book/th/three-arms.md:\d+: “", said)
     assert "explore-first.md" not in said
     page = course.page("en/explore-first.html", "draft")
     assert re.search(r"Fark \d,\d{3}\xa0±", page.text)
