@@ -21,6 +21,7 @@ from rlbook.publish.run.results import (
     TableResult,
     Worded,
 )
+from rlbook.publish.run.runner import decimal_hint
 from rlbook.publish.run.seal import breach
 from rlbook.publish.source.bindings import Bindings
 from rlbook.publish.source.cells import Block, Cell
@@ -59,8 +60,7 @@ def syntax_slips(chapter: Chapter, cells: Sequence[Cell]) -> Iterator[Problem]:
                 compile(code, "cell", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
         except SyntaxError as error:
             cause = f"{type(error).__name__}: {error.msg}"
-            if re.search(r"[=(] ?\d+,\d", error.text or ""):
-                cause += "; if you meant a decimal, write it with a point, as in 0.1"
+            cause += decimal_hint(error.text or "")
             yield Problem(chapter.path, cell.line + (error.lineno or 1) - 1, cause)
 
 

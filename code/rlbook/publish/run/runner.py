@@ -201,10 +201,8 @@ class Runner(NotebookClient):
         ]
         if frames:
             cause += f" (at code/{frames[-1][0]}:{frames[-1][1]})"
-        if output.ename in ("SyntaxError", "TypeError") and re.search(
-            r"[=(] ?\d+,\d", trace
-        ):
-            cause += "; if you meant a decimal, write it with a point, as in 0.1"
+        if output.ename in ("SyntaxError", "TypeError"):
+            cause += decimal_hint(trace)
         in_cell = re.search(r"Cell In\[(\d+)\], line (\d+)", trace)
         return self._error(cause, int(in_cell[2]) - 1 if in_cell else 0)
 
@@ -216,3 +214,9 @@ class Runner(NotebookClient):
         return SourceError(
             Problem(script.chapter.path, lines[self.reached], cause[:LONGEST_MESSAGE])
         )
+
+
+def decimal_hint(code: str) -> str:
+    """What to add to an error in code that may hold a decimal comma."""
+    hint = "; if you meant a decimal, write it with a point, as in 0.1"
+    return hint if re.search(r"[=(] ?\d+,\d", code) else ""

@@ -9,6 +9,7 @@ from markdown_it.token import Token
 from rlbook.files.problems import Problem, SourceError
 from rlbook.publish.source.chapter import Chapter
 from rlbook.publish.source.course import Course
+from rlbook.publish.source.dropped import prerequisites
 from rlbook.publish.source.editions.lag import lagging_sections
 from rlbook.publish.source.editions.layout import (
     code_lines,
@@ -104,8 +105,7 @@ def _differs(
 
 
 def _builds_on(chapter: Chapter) -> tuple[int, str]:
-    names = chapter.front_matter.get("builds_on") or []
-    names = sorted(set(map(str, names if isinstance(names, list) else [names])))
+    names = sorted(set(prerequisites(chapter.front_matter)))
     lines = enumerate(chapter.text.split("\n"), 1)
     line = next((n for n, text in lines if text.startswith("builds_on:")), 1)
     return line, f"`builds_on: [{', '.join(names)}]`"
