@@ -113,7 +113,7 @@ def assert_accessible(page):
 def test_playing_the_bandit(visit, edition, hand):
     game, following, *_ = computed(edition, "bandit")["game_deals"]
     page = visit("bandit")
-    machines, news = page.locator(".machine"), page.locator(".live [role=status]")
+    machines, news = page.locator(".machine"), page.locator(".drawn [role=status]")
     pulls, k = game.rewards.shape
     paid = [[] for _ in range(k)]
     for step in range(pulls):
@@ -132,7 +132,7 @@ def test_playing_the_bandit(visit, edition, hand):
     players = [[*map(len, paid), total]]
     players += [[*run.pulls, run.rewards.sum()] for run in game.rivals.values()]
     players.sort(key=lambda row: -row[-1])
-    shown = [row[1:] for row in rows_of(page.locator(".live table"))]
+    shown = [row[1:] for row in rows_of(page.locator(".drawn table"))]
     assert shown == [[text(value) for value in row] for row in players]
     truths = [f"q* = {text(mean, '.1f')}" for mean in game.means]
     expect(page.locator(".truth")).to_have_text(truths)
@@ -143,7 +143,7 @@ def test_playing_the_bandit(visit, edition, hand):
     expect(page.locator(".score")).to_have_text(text(total))
     press(page.locator(".again"), hand)
     expect(machines.first).to_be_focused()
-    expect(page.locator(".live table")).to_have_count(0)
+    expect(page.locator(".drawn table")).to_have_count(0)
     press(machines.first, hand, "Space")
     expect(page.locator(".score")).to_have_text(text(following.rewards[0, 0]))
 
@@ -160,14 +160,14 @@ def test_moving_epsilon_and_the_seed(visit, edition, hand):
         for epsilon in (epsilons[-1], cell["dial_rival"])
     )
     page = visit("three-arms")
-    epsilon_slider, seed_slider = page.locator(".live [type=range]").all()
+    epsilon_slider, seed_slider = page.locator(".drawn [type=range]").all()
     expect(epsilon_slider).to_have_attribute("aria-valuetext", text(cell["dial_start"]))
     slide(epsilon_slider, hand, len(epsilons) - 1)
     slide(seed_slider, hand, len(grid.runs) - 1)
     expect(page.locator(".slider b")).to_have_text([text(epsilons[-1]), str(seed)])
 
     lead = run.cumulative_reward - rival.cumulative_reward
-    news = page.locator(".live [role=status]")
+    news = page.locator(".drawn [role=status]")
     expect(news).to_contain_text(text(run.rewards.sum(), ".0f"))
     expect(page.locator(".lead .reading")).to_contain_text(text(lead[-1], "+.0f"))
     drawn = page.evaluate("charts.map(chart => chart.data)")
@@ -181,10 +181,10 @@ def test_moving_epsilon_and_the_seed(visit, edition, hand):
     assert cumulative[1] == pytest.approx(run.cumulative_reward[rows], abs=0.5)
     assert leads[-1] == pytest.approx(lead[rows], abs=0.5)
 
-    press(page.locator(".live [type=checkbox]"), hand, "Space")
+    press(page.locator(".drawn [type=checkbox]"), hand, "Space")
     (end,) = set(page.evaluate("charts.map(chart => chart.scales.x.max)"))
     assert end < steps
-    expect(page.locator(".live .check")).to_contain_text(text(end))
+    expect(page.locator(".drawn .check")).to_contain_text(text(end))
     assert_accessible(page)
 
 
@@ -229,18 +229,18 @@ def test_stepping_through_field_visits(visit, edition, hand):
             expect(side.locator(".reward")).to_have_text(reward)
             so_far = text(trace.discounted_rewards[: period + 1].sum(), ".2f")
             expect(side.locator(".return")).to_have_text(so_far)
-            expect(page.locator(".live [role=status]")).to_contain_text(so_far)
+            expect(page.locator(".drawn [role=status]")).to_contain_text(so_far)
 
     assert_shows([first[0], second[0]], 0, revealed=False)
     expect(back).to_be_disabled()
     for control in (forward, forward, forward, back):
         press(control, hand)
     assert_shows([first[0], second[0]], 2, revealed=False)
-    press(page.locator(".live [type=checkbox]"), hand, "Space")
+    press(page.locator(".drawn [type=checkbox]"), hand, "Space")
     assert_shows([first[0], second[0]], 2, revealed=True)
 
     last = replays.problem.horizon - 1
-    slide(page.locator(".live [type=range]"), hand, last)
+    slide(page.locator(".drawn [type=range]"), hand, last)
     assert_shows([first[0], second[0]], last, revealed=True)
     expect(forward).to_be_disabled()
     assert_accessible(page)
@@ -255,16 +255,16 @@ def test_stepping_through_field_visits(visit, edition, hand):
 def test_without_scripts_the_static_figure_stands(visit, chapter):
     page = visit(chapter, java_script_enabled=False)
     expect(page.locator(".hands-on img.only-light")).to_be_visible()
-    expect(page.locator(".live")).to_have_count(0)
+    expect(page.locator(".drawn")).to_have_count(0)
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
 def test_on_paper_the_static_figure_returns(visit, chapter):
     page = visit(chapter, color_scheme="dark")
-    expect(page.locator(".live")).to_be_visible()
+    expect(page.locator(".drawn")).to_be_visible()
     expect(page.locator(".hands-on .static")).to_be_hidden()
     page.emulate_media(media="print")
-    expect(page.locator(".live")).to_be_hidden()
+    expect(page.locator(".drawn")).to_be_hidden()
     image = page.locator(".hands-on img.only-light")
     expect(image).to_be_visible()
     image.scroll_into_view_if_needed()

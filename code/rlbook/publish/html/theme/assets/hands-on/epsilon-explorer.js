@@ -2,20 +2,10 @@
 handsOn.figures["epsilon-explorer"] = (root, data) => {
   const { element, slider, checkbox, number, armColour } = handsOn;
   const { means, sampled, titles, words } = data;
-  const DASHES = [[], [7, 4], [8, 3, 2, 3], [2, 3], [8, 2, 2, 2, 2, 2], [13, 3]];
-  const FONT = "12px Sarabun, sans-serif";
+  const { colour, line, dashesOf } = plots;
   const steps = data.runs[0][0].actions.map((_, row) => row + 1);
   const arms = means.map((_, arm) => arm + 1);
-  const dashesOf = (arm) => DASHES[arm % DASHES.length];
 
-  // A canvas knows no CSS variables, so colours are looked up at every redraw.
-  const colour = (name) => () => getComputedStyle(root).getPropertyValue(name);
-  const line = (name, width, dashes = []) => ({
-    stroke: colour(name),
-    width,
-    dash: dashes.map((length) => length * devicePixelRatio),
-    points: { show: false },
-  });
   const curve = line("--ink", 1.6);
   const guide = line("--muted", 0.7);
   const level = (value) => sampled.map(() => value);
@@ -61,24 +51,14 @@ handsOn.figures["epsilon-explorer"] = (root, data) => {
       if (frame.clientWidth) plot.setSize({ width: frame.clientWidth, height: plot.height });
     }
   }).observe(root);
-  const redraw = () => panels.forEach(({ plot }) => plot.redraw(false));
-  new MutationObserver(redraw).observe(document.documentElement, { attributeFilter: ["data-theme"] });
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
-  document.fonts.ready.then(redraw);
+  plots.onNewLook(() => panels.forEach(({ plot }) => plot.redraw(false)));
 
   function panel([name, graph]) {
     const reading = element("span", { class: "reading" });
     const frame = element("div", { "aria-hidden": "true" });
     const heading = element("div", { class: "spread" }, element("b", {}, titles[name]), reading);
     root.append(element("div", { class: `graph ${name}` }, heading, frame));
-    const axis = {
-      font: FONT,
-      stroke: colour("--muted"),
-      gap: 4,
-      ticks: { show: false },
-      grid: { show: !graph.gridless, stroke: colour("--grid"), width: 1 },
-      values: (_, ticks) => ticks.map(number),
-    };
+    const axis = plots.axis(number, !graph.gridless);
     const options = {
       width: frame.clientWidth,
       height: (graph.height ?? 80) + 20,
@@ -96,13 +76,7 @@ handsOn.figures["epsilon-explorer"] = (root, data) => {
   }
 
   function armKey(text, arm) {
-    const stripes = dashesOf(arm).join(" ") || "none";
-    const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
-    const path = svg.appendChild(document.createElementNS(svg.namespaceURI, "path"));
-    svg.setAttribute("aria-hidden", "true");
-    svg.style.cssText = `stroke: var(${armColour(arm)}); stroke-dasharray: ${stripes}`;
-    path.setAttribute("d", "M0 4H24");
-    return element("span", {}, svg, text);
+    return element("span", {}, plots.sample(armColour(arm), dashesOf(arm)), text);
   }
 
   function update() {
