@@ -12,6 +12,7 @@ import matplotlib as mpl
 from rlbook.files.text import files_in
 from rlbook.publish.export.shipping import shipped_code
 from rlbook.publish.fill.page import Page
+from rlbook.publish.html.libraries import browser_libraries
 from rlbook.publish.html.site import THEME
 from rlbook.publish.run.cache import Cache, digest, file_digest
 from rlbook.publish.run.results import FigureResult
@@ -49,8 +50,11 @@ def named_in(texts: list[bytes], files: set[Path]) -> set[Path]:
 
 def write_assets(folder: Path, pages: Iterable[Page], cache: Cache) -> None:
     """Write the book's `assets` folder."""
-    for source in theme_assets(pages):
-        copy = folder / source.relative_to(THEME / "assets")
+    libraries = browser_libraries() / "assets"
+    origins = dict.fromkeys(files_in(libraries, "**/*"), libraries)
+    origins |= dict.fromkeys(theme_assets(pages), THEME / "assets")
+    for source, origin in origins.items():
+        copy = folder / source.relative_to(origin)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, copy)
     fonts = folder / "fonts"

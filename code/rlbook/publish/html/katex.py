@@ -4,9 +4,10 @@ import atexit
 import re
 from functools import cache
 from html import unescape
-from pathlib import Path
 
 from py_mini_racer import MiniRacer
+
+from rlbook.publish.html.libraries import browser_libraries
 
 RENDER = r"""
 function render(tex, displayMode, definitions) {
@@ -33,7 +34,7 @@ function render(tex, displayMode, definitions) {
 def _engine() -> MiniRacer:
     engine = MiniRacer()
     atexit.register(engine.close)
-    katex = Path(__file__).parent / "theme" / "katex.min.js"
+    katex = browser_libraries() / "katex.min.js"
     engine.eval(katex.read_text("utf-8") + RENDER)
     return engine
 
