@@ -119,7 +119,7 @@ class Sample:
             sample.write(f"book/{code}/index.md", "(index)=\n# Front\n")
             sample.write(f"book/{code}/lesson.md", LESSON.replace("WORDS", WORDS[code]))
             sample.write(f"book/{code}/other.md", OTHER)
-            for name in ("interface", "common"):
+            for name in ("interface", "interface-work", "common"):
                 place = f"book/{code}/catalogue/{name}.po"
                 sample.write(place, (ROOT / place).read_text("utf-8"))
         sample.write("_toc.yml", toc)

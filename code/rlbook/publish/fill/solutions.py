@@ -1,12 +1,15 @@
-"""Find the blocks that an edition withholds: its solutions, and what is `:hidden:`."""
+"""Find the blocks that an edition withholds: solutions, answers and the `:hidden:`."""
+
+from collections.abc import Iterator
 
 from rlbook.files.problems import Problem, SourceError
+from rlbook.publish.fill.answers import answers_of, stretches
 from rlbook.publish.source.cells import Block, Cell
 from rlbook.publish.source.chapter import Chapter
 
 
 def withheld(chapter: Chapter, solutions: bool) -> list[Block | Cell]:
-    """The blocks to leave out. A solution with unclear bounds is refused."""
+    """The blocks to leave out. A solution or answer out of place is refused."""
 
     def refuse(line: int, cause: str) -> SourceError:
         return SourceError(Problem(chapter.path, line, cause))
@@ -20,10 +23,12 @@ def withheld(chapter: Chapter, solutions: bool) -> list[Block | Cell]:
         )
         return is_hidden or (kind == "solution" and not solutions)
 
+    answers_of(chapter)
+    belonging = set(_lines_that_go_along(chapter, solutions))
     found = []
     opened: Block | None = None
     for block in chapter.blocks:
-        if is_withheld(block) or is_withheld(opened):
+        if is_withheld(block) or is_withheld(opened) or block.line in belonging:
             found.append(block)
         if isinstance(block, Cell):
             continue
@@ -47,3 +52,23 @@ def withheld(chapter: Chapter, solutions: bool) -> list[Block | Cell]:
     if opened:
         raise refuse(opened.line, f"{{{opened.kind}}} has no matching end")
     return found
+
+
+def _lines_that_go_along(chapter: Chapter, solutions: bool) -> Iterator[int]:
+    """An answer goes with its solution; a stub or a folded hint with its exercise."""
+    directives = (b.directive for b in chapter.blocks if isinstance(b, Block))
+    hidden = [d for d in directives if d and "hidden" in d.options]
+    unsolved = {d.argument for d in hidden if d.name.startswith("solution")}
+    for exercise, block in stretches(chapter) if hidden or not solutions else ():
+        goes = "hidden" in exercise.options
+        if isinstance(block, Cell):
+            goes &= "stub" in block.tags
+        elif block.kind == "answer":
+            goes |= not solutions or exercise.options["label"] in unsolved
+        else:
+            classes = (
+                block.directive.options.get("class", "") if block.directive else ""
+            )
+            goes &= block.kind == "hint" and "dropdown" in classes
+        if goes:
+            yield block.line

@@ -14,6 +14,7 @@ from sphinx.util.typing import ExtensionMetadata
 
 from rlbook.publish.export.notebook import write_notebook
 from rlbook.publish.html import (
+    answers,
     exercises,
     files,
     folds,
@@ -38,7 +39,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_html_theme("rlbook", str(THEME / "templates"))
     app.add_source_parser(Parser, override=True)
     parts = (exercises, files, folds, links, markup, maths, outputs, results, suffixes)
-    for part in parts:
+    for part in (answers, *parts):
         part.register(app)
     app.connect("builder-inited", _redirect_by_products, priority=900)
     app.connect("builder-inited", _find_listed_chapters)

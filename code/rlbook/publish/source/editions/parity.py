@@ -144,6 +144,8 @@ def _shared_by(line: int, token: Token) -> Iterator[tuple[int, str]]:
     if found.name.startswith(SHARED_DIRECTIVES):
         argument = "" if found.name.startswith("exercise") else found.argument
         yield line, f"{{{found.name}}} {argument}".strip()
+    elif found.name == "answer":  # saved work goes by their order
+        yield line, f"{{answer}} {''.join(found.argument.split())}"
     for name in sorted(found.options.keys() & {"label", "name"}):
         yield line + found.line_of(f"{name}:"), f"the label {found.options[name]}"
 
