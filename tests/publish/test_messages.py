@@ -2,7 +2,11 @@
 
 import pytest
 
-from tests.publish.courses import Sample, cell
+from rlbook.files.catalogue import entries
+from rlbook.files.migration import ADDED
+from rlbook.present.checks import Verdict
+from rlbook.present.language import Language, using
+from tests.publish.courses import ROOT, Sample, cell
 
 TR, TH = "book/tr/lesson.md", "book/th/lesson.md"
 FIRST_RELEASE = """\
@@ -124,3 +128,18 @@ def test_a_page_may_show_a_file_that_its_cell_writes(tmp_path):
     )
     text += cell("for x in (1, 2): pass", "skip-execution")
     assert Sample.of(tmp_path, a=text).problems() == []
+
+
+@pytest.mark.parametrize(("code", "start"), [("th", "เยี่ยมมาก"), ("de", "Well done")])
+def test_a_stored_catalogue_gets_the_messages_that_came_later(tmp_path, code, start):
+    (tmp_path / code / "catalogue").mkdir(parents=True)
+    (tmp_path / code / "catalogue" / "a.po").write_text('msgid "a"\nmsgstr "b"\n')
+    with using(Language.load(tmp_path / code)):
+        assert str(Verdict()).startswith(start)
+
+
+def test_both_editions_have_every_later_message():
+    def messages(code):
+        return {m for p in (ROOT / "book" / code).glob(ADDED) for m, _ in entries(p)}
+
+    assert messages("tr") == messages("th") != set()

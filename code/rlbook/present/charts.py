@@ -50,14 +50,18 @@ def arm_style(arm: int) -> dict[str, Any]:
 
 def band(axes: Axes, x: ArrayLike, y: Estimate, **style: Any) -> Line2D:
     """A mean curve inside its confidence interval."""
-    steps = np.asarray(x)
-    (line,) = axes.plot(steps, y.mean, **style)
-    # Matplotlib simplifies lines but not areas, which would swell the page.
-    at = np.unique(np.linspace(0, len(steps) - 1, MOST_BAND_POINTS).astype(int))
-    axes.fill_between(
-        steps[at], y.low[at], y.high[at], color=line.get_color(), alpha=0.2, lw=0
-    )
+    (line,) = axes.plot(x, y.mean, **style)
+    shade(axes, np.asarray(x), y.low, y.high, line.get_color())
     return line
+
+
+def shade(
+    axes: Axes, x: np.ndarray, low: np.ndarray, high: np.ndarray, colour: Any
+) -> None:
+    """The area between the ends of an interval."""
+    # Matplotlib simplifies lines but not areas, which would swell the page.
+    at = np.unique(np.linspace(0, len(x) - 1, MOST_BAND_POINTS).astype(int))
+    axes.fill_between(x[at], low[at], high[at], color=colour, alpha=0.2, lw=0)
 
 
 def curves(axes: Axes, x: ArrayLike, named: Mapping[Any, Estimate]) -> None:

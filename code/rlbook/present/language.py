@@ -45,7 +45,9 @@ class Language:
                 catalogue[message].add(translation)
         fonts = tuple(files_in(folder, "fonts/*.[ot]tf"))
         as_written = folder.name.partition("-")[0] == "en" and not catalogue
-        return cls(folder.name, None if as_written else migrated(catalogue), fonts)
+        return cls(
+            folder.name, None if as_written else migrated(catalogue, folder), fonts
+        )
 
     @property
     def locale(self) -> Locale:
@@ -67,6 +69,10 @@ class Language:
             raise CatalogueError(f'{where} translates msgid "{message}" twice: {found}')
         self.used[message] = found[0]
         return found[0]
+
+    def translate_if_known(self, message: str) -> str:
+        """The same, or the message itself if the catalogue lacks it."""
+        return self.translate(message) if message in (self.catalogue or ()) else message
 
     def needs_entry(self, label: str) -> bool:
         """Whether a chapter's label may not be shown as it was typed."""

@@ -72,9 +72,4 @@ def _(message: str, /, **values: Any) -> Verbatim:
 
 def if_translated(message: str) -> str:
     """A library's own word, which stays in English if the catalogue lacks it."""
-    language = current()
-    return (
-        language.translate(message)
-        if message in (language.catalogue or ())
-        else message
-    )
+    return current().translate_if_known(message)

@@ -9,6 +9,7 @@ from typing import Any
 from rlbook.files.problems import Problem, SourceError
 from rlbook.present.language import LACKS, Language, using
 from rlbook.publish.fill.expressions import wanted_by
+from rlbook.publish.fill.live import live_problems
 from rlbook.publish.fill.page import Page, cells_to_run, make_page
 from rlbook.publish.fill.solutions import withheld
 from rlbook.publish.html.site import Job, Outline, Site, outline_of
@@ -150,6 +151,11 @@ class _Publication:
 
     def page(self, done: Mapping[str, Execution]) -> Page:
         """The page, or its stand-in if its cells have not run."""
+        page = self._joined(done)
+        page.problems += live_problems(page)
+        return page
+
+    def _joined(self, done: Mapping[str, Execution]) -> Page:
         if any(script.name not in done for script in self.scripts):
             return stand_in(self.chapter, self.blocks, self.script.cells)
         execution, *whole = (done[script.name] for script in self.scripts)

@@ -1,7 +1,5 @@
 """Each chapter as a notebook that runs wherever the package is installed."""
 
-import ast
-import copy
 import json
 from collections.abc import Iterator
 from typing import Any
@@ -13,40 +11,23 @@ from rlbook.files.problems import Problem
 from rlbook.present.words import Verbatim, _
 from rlbook.publish.export.libraries import further_libraries
 from rlbook.publish.export.plain_markdown import MarkdownWriter
+from rlbook.publish.fill.handed_on import carried_imports, lost_names
 from rlbook.publish.fill.page import Page
 from rlbook.publish.html.site import Job
 from rlbook.publish.source.cells import Cell
-from rlbook.publish.source.modules import parse
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
-def carried_imports(page: Page) -> dict[tuple[int, str], str]:
-    """The imports of removed cells that shown ones need, by line and name."""
-    carried = {}
-    for cell in page.cells:
-        for node in parse(cell.source).body if cell.line in page.handed_on else []:
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                for alias in node.names:
-                    name = alias.asname or alias.name.partition(".")[0]
-                    if name in page.handed_on[cell.line]:
-                        alone = copy.copy(node)
-                        alone.names = [alias]
-                        carried[cell.line, name] = ast.unparse(alone)
-    return carried
-
-
 def obstacle(page: Page) -> Problem | None:
     """Why a notebook could not give the page's numbers, having no removed cell."""
-    carried = carried_imports(page)
-    for line, names in page.handed_on.items():
-        if lost := sorted(name for name in names if (line, name) not in carried):
-            cause = (
-                "this page gets no notebook, because shown cells need "
-                f"{', '.join(lost)} from this removed cell; "
-                "tag it hide-cell, or set that in a shown cell"
-            )
-            return Problem(page.chapter.path, line, cause)
+    for line, lost in lost_names(page).items():
+        cause = (
+            "this page gets no notebook, because shown cells need "
+            f"{', '.join(lost)} from this removed cell; "
+            "tag it hide-cell, or set that in a shown cell"
+        )
+        return Problem(page.chapter.path, line, cause)
     return None
 
 

@@ -16,6 +16,7 @@ from rlbook.publish.fill.scope import Foreseen, Scope
 from rlbook.publish.run.cache import digest
 from rlbook.publish.run.results import (
     RESULT_MIME,
+    VERDICT_MIME,
     Execution,
     Output,
     Result,
@@ -44,6 +45,8 @@ class Page:
     evals: list[tuple[int, str]]
     handed_on: dict[int, set[str]]
     """By a removed cell's line: what shown cells get from it."""
+    changes: dict[int, list[list[str]]]
+    """By a cell's line, if any is live: the variables that each statement changed."""
     captioned: dict[str, Captioned] = field(default_factory=dict)
     listings: dict[str, str] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
@@ -81,7 +84,9 @@ class Page:
         source = [self.blocks, str(self.chapter.front_matter), self.listings]
         made = [worded.results, worded.kept, worded.missing, self.execution.variables]
         drawn = hashlib.sha256(pickle.dumps(made)).hexdigest()
-        return digest([source, [*self.outputs.values()], self.handed_on, drawn])
+        return digest(
+            [source, [*self.outputs.values()], self.handed_on, self.changes, drawn]
+        )
 
     def prose(self) -> Prose:
         """Something to fill in its text with."""
@@ -111,6 +116,8 @@ class Page:
             printed = []
             for output in self.outputs_of(cell) if cell.shows_output else []:
                 data = output.get("data", {})
+                if VERDICT_MIME in data:
+                    continue
                 if (index := result_index(output)) is None:
                     words = data.get("text/markdown") or data.get("text/latex")
                     printed.append(
@@ -161,7 +168,12 @@ def make_page(
     outputs = {(cell.line, cell.source): output for cell, output in pairs}
     handed_on = {ran[index].line: names for index, names in execution.handed_on.items()}
     evals = [(cell.line, cell.source) for cell in ran if isinstance(cell, Eval)]
-    page = Page(chapter, blocks, execution, outputs, evals, handed_on)
+    changes = {
+        ran[index].line: names
+        for index, names in execution.changes.items()
+        if not isinstance(ran[index], Eval)
+    }
+    page = Page(chapter, blocks, execution, outputs, evals, handed_on, changes)
     page.untranslated = {m: ran[at].line for m, at in execution.worded.missing.items()}
     page.captioned, slips = match_captions(blocks, page.shown_results())
     page.problems += [Problem(chapter.path, *slip) for slip in slips]

@@ -19,6 +19,7 @@ from rlbook.publish.html import (
     files,
     folds,
     links,
+    live,
     markup,
     maths,
     outputs,
@@ -38,7 +39,18 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_config_value("rlbook_surroundings", "", "env")
     app.add_html_theme("rlbook", str(THEME / "templates"))
     app.add_source_parser(Parser, override=True)
-    parts = (exercises, files, folds, links, markup, maths, outputs, results, suffixes)
+    parts = (
+        exercises,
+        files,
+        folds,
+        links,
+        live,
+        markup,
+        maths,
+        outputs,
+        results,
+        suffixes,
+    )
     for part in (answers, *parts):
         part.register(app)
     app.connect("builder-inited", _redirect_by_products, priority=900)

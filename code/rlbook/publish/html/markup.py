@@ -13,10 +13,11 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx.util.typing import OptionSpec
 from sphinx.writers.html5 import HTML5Translator
 
-from rlbook.present.language import current
-from rlbook.present.words import _
+from rlbook.present.words import _, if_translated
 from rlbook.publish.fill.comments import translated
+from rlbook.publish.fill.live import blocks_by_line
 from rlbook.publish.html.folds import box_title, fold, summary
+from rlbook.publish.html.live import live_block
 from rlbook.publish.html.state import JOB
 
 
@@ -25,28 +26,29 @@ class Source(SphinxDirective):
 
     required_arguments = 1
     final_argument_whitespace = True
-    option_spec: ClassVar[OptionSpec] = {"dropdown": directives.unchanged}
+    option_spec: ClassVar[OptionSpec] = {
+        "dropdown": directives.unchanged,
+        "live": directives.flag,
+    }
 
     def run(self) -> list[nodes.Node]:
-        listings = JOB.get().pages[self.env.docname].listings
+        page = JOB.get().pages[self.env.docname]
+        listings = page.listings
         names = self.arguments[0].split()
-        if not set(names) <= set(listings):
+        live = blocks_by_line(page).get(self.lineno) if "live" in self.options else None
+        if not set(names) <= set(listings) or ("live" in self.options and not live):
             raise self.error(
                 "{source} stands at the top level of the chapter's own file"
             )
         code = "\n\n\n".join(listings[name] for name in names) + "\n"
-        code = translated(code, _if_in_catalogue)
-        block = nodes.literal_block(code, code, language="python")
+        code = translated(code, if_translated)
+        block: nodes.Element = nodes.literal_block(code, code, language="python")
+        if live:
+            block = live_block(live, [block], [])
         if "dropdown" not in self.options:
             return [block]
         title = self.parse_inline(self.options["dropdown"] or str(_("Show the code")))
         return [fold("", summary("", "", *title[0]), block, classes=["listing"])]
-
-
-def _if_in_catalogue(message: str) -> str:
-    language = current()
-    has_entry = message in (language.catalogue or ())
-    return language.translate(message) if has_entry else message
 
 
 class Margin(Sidebar):

@@ -22,7 +22,7 @@ from rlbook.present.language import current
 from rlbook.present.numbers import MINUS, SPEC, number
 from rlbook.publish.html import results
 from rlbook.publish.html.state import JOB
-from rlbook.publish.run.results import RESULT_MIME
+from rlbook.publish.run.results import RESULT_MIME, VERDICT_MIME
 from rlbook.publish.source.dialect import create_parser
 
 ONE_FORMULA = re.compile(
@@ -40,6 +40,9 @@ class OutputRenderer(NbElementRenderer):  # type: ignore[misc]
     """The page from which it comes, if that is another."""
 
     def render_unhandled(self, data: MimeData) -> list[nodes.Element]:
+        if data.mime_type == VERDICT_MIME:  # only one that passed is ever shown
+            words = data.content["words"][current().code]
+            return [nodes.paragraph("", words, classes=["verdict", "passed"])]
         if data.mime_type != RESULT_MIME:
             return []  # an output comes in several types, and another will serve
         options = self.renderer.get_cell_level_config(

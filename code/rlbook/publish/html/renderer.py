@@ -14,8 +14,12 @@ from myst_parser.mdit_to_docutils.base import token_line
 
 from rlbook.present.language import CatalogueError
 from rlbook.present.words import _
+from rlbook.publish.fill.live import blocks_by_line
 from rlbook.publish.fill.prose import Prose
 from rlbook.publish.html.files import in_edition
+from rlbook.publish.html.live import make_cell_live
+from rlbook.publish.html.state import JOB
+from rlbook.publish.source.cells import Cell
 from rlbook.publish.source.slips import MARK
 from rlbook.publish.source.tokens import CODE, Directive, directive_of, option_line
 
@@ -83,6 +87,13 @@ class Renderer(SphinxNbRenderer):  # type: ignore[misc]
                 self.render_substitution(alone, inline=False)  # it may hold blocks
             case _:
                 super().render_paragraph(token)
+
+    def render_nb_cell_code(self, token: SyntaxTreeNode) -> None:
+        super().render_nb_cell_code(token)
+        page = JOB.get().pages[self.sphinx_env.docname]
+        cell = page.blocks[token.meta["index"]]
+        if isinstance(cell, Cell) and cell.is_live:
+            make_cell_live(self.current_node[-1], blocks_by_line(page)[cell.line])
 
     def render_myst_role(self, token: SyntaxTreeNode) -> None:
         self.line = token_line(token, 0)

@@ -7,7 +7,7 @@ from typing import Any
 from rlbook.present.words import _
 from rlbook.publish.html.site import Job
 from rlbook.publish.run.cache import digest
-from rlbook.publish.run.results import RESULT_MIME
+from rlbook.publish.run.results import RESULT_MIME, VERDICT_MIME
 
 # Our theme does their work.
 REPLACED_EXTENSIONS = (
@@ -45,6 +45,7 @@ def settings_for(job: Job) -> dict[str, Any]:
     priorities = [
         *settings.get("nb_mime_priority_overrides", []),
         ("*", RESULT_MIME, 0),
+        ("*", VERDICT_MIME, 0),
     ]
     return settings | {
         "extensions": extensions,

@@ -150,7 +150,13 @@ class Executor:
             used = frozenset(map(self._place, plan.modules | report.loaded))
             worded = report.worded[plan.script.chapter.edition]
             execution = Execution(
-                outputs, worded, report.variables, report.handed_on, used, not breach
+                outputs,
+                worded,
+                report.variables,
+                report.handed_on,
+                used,
+                not breach,
+                report.changes,
             )
             self.done[plan.script.name] = execution
             files = plan.inputs.files.items()

@@ -36,7 +36,7 @@ class Handover:
         self.handed_on: dict[int, set[str]] = {}
         self.needed: dict[int, set[str]] = {}
         self.before: dict[str, Any] = {}
-        uses = [list(_uses(_compiled(source or ""))) for source in shown]
+        uses = [list(global_uses(_compiled(source or ""))) for source in shown]
         # A function looks its names up whenever it is called.
         late = {name for cell in uses for how, name in cell if how == "LOAD_GLOBAL"}
         needed: set[str] = set()
@@ -109,13 +109,13 @@ def _compiled(source: str) -> CodeType:
         return compile("", "cell", "exec")  # its own run reports it
 
 
-def _uses(code: CodeType) -> Iterator[tuple[str, str]]:
+def global_uses(code: CodeType) -> Iterator[tuple[str, str]]:
     """How the code uses each global name, in order."""
     for step in dis.get_instructions(code):
         if step.opname in ("LOAD_NAME", "LOAD_GLOBAL", "STORE_NAME"):
             yield step.opname, step.argval
         elif isinstance(inner := step.argval, CodeType):
             runs_now = inner.co_name.endswith("comp>") or inner.co_name == "<genexpr>"
-            for how, name in _uses(inner):
+            for how, name in global_uses(inner):
                 if how != "STORE_NAME":
                     yield "LOAD_NAME" if runs_now else "LOAD_GLOBAL", name

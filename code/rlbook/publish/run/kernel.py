@@ -5,7 +5,7 @@ import pickle
 import sys
 import warnings
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib.machinery import FileFinder, SourceFileLoader
 from pathlib import Path
 from typing import Any
@@ -16,16 +16,20 @@ from tqdm import tqdm
 
 from rlbook.files import installation
 from rlbook.present import images, values
+from rlbook.present.checks import Verdict
+from rlbook.present.curves import Curves
 from rlbook.present.figures import HandsOn, Plot
 from rlbook.present.frames import frame_as_table
 from rlbook.present.language import Language, set_page_language, using
 from rlbook.present.tables import Table
 from rlbook.publish import collect_garbage_seldom
+from rlbook.publish.run.changes import Changes
 from rlbook.publish.run.handover import Handover
 from rlbook.publish.run.kept import Reducer
 from rlbook.publish.run.privacy import cleaned, path_hider
 from rlbook.publish.run.results import (
     RESULT_MIME,
+    VERDICT_MIME,
     FigureResult,
     Report,
     Result,
@@ -44,7 +48,7 @@ class Recorder:
 
     def __init__(self, shell: Any, orders: str) -> None:
         self.orders = Path(orders)
-        root, folders, known, sources = pickle.loads(self.orders.read_bytes())
+        root, folders, known, sources, is_live = pickle.loads(self.orders.read_bytes())
         self.clean = path_hider(root)
         self.languages = [Language.load(folder) for folder in folders]
         self.page_language = Language.load(folders[0])
@@ -67,6 +71,10 @@ class Recorder:
         self.witness = Witness(shell.user_ns, known | fonts)
         self.handover = Handover(shell.user_ns, shown, self.witness.own_modules)
         self.watch = Watch(shell.user_ns, self.witness.is_library, self.clean)
+        self.changes: dict[int, list[list[str]]] = {}
+        if is_live:
+            watch = Changes(shell, lambda: self.cell, self.witness.is_library)
+            self.changes = watch.by_cell
         self.transform = shell.transform_cell
         sys.path_hooks.insert(0, self._find_without_bytecode)
         sys.path_importer_cache.clear()
@@ -82,13 +90,16 @@ class Recorder:
         for habit in ("tight_layout", "subplots_adjust"):
             setattr(Figure, habit, lambda *_, **__: None)
         formats = shell.display_formatter
-        for kind in (Table, Plot, HandsOn, Figure):
+        for kind in (Table, Curves, Plot, HandsOn, Figure):
             formats.mimebundle_formatter.for_type(kind, self._show)
+        formats.mimebundle_formatter.for_type(Verdict, self._judge)
         for module in ("pandas", "pandas.core.frame"):
             formats.mimebundle_formatter.for_type_by_name(
                 module, "DataFrame", lambda frame: self._show(frame_as_table(frame))
             )
         formats.formatters["image/png"].for_type(Plot, lambda _: None)
+        formats.formatters["image/png"].for_type(Curves, lambda _: None)
+        formats.formatters["text/markdown"].for_type(Verdict, lambda _: None)
         formats.formatters["text/html"].for_type(Table, lambda _: None)
 
     def _find_without_bytecode(self, folder: str) -> Any:
@@ -136,7 +147,14 @@ class Recorder:
                 except (TypeError, ValueError) as error:
                     raise ValueError(f"cannot keep {name}: {error}") from None
 
-    def _show(self, source: Table | Plot | Figure) -> dict[str, Any]:
+    def _judge(self, verdict: Verdict) -> dict[str, Any]:
+        words = {}
+        for language in self.languages:
+            with using(language):
+                words[language.code] = str(verdict)
+        return {VERDICT_MIME: {"passed": verdict.passed, "words": words}}
+
+    def _show(self, source: Table | Curves | Plot | Figure) -> dict[str, Any]:
         results = []
         for language in self.languages:
             with using(language):
@@ -168,6 +186,7 @@ class Recorder:
             seen.written,
             seen.read,
             self.handover.handed_on,
+            dict(self.changes),
         )
         self.orders.write_bytes(pickle.dumps(report))
 
@@ -177,11 +196,17 @@ class _SourceOnly(SourceFileLoader):
         raise OSError  # then no bytecode is read or written
 
 
-def render_result(source: Table | Plot | Figure, clean: Callable[[str], str]) -> Result:
+def render_result(
+    source: Table | Curves | Plot | Figure, clean: Callable[[str], str]
+) -> Result:
     """A table or figure in the current language."""
     if isinstance(source, Table):
         table = TableResult(source.html(), source.csv(), source.rows())
         return TableResult(**cleaned(asdict(table), clean))
+    if isinstance(source, Curves):
+        drawn = render_result(source.plot(), clean)
+        assert isinstance(drawn, FigureResult)
+        return replace(drawn, is_curves=True)
     figure = source.figure() if isinstance(source, Plot) else source
     light = images.svg(figure)
     width, height = figure.get_size_inches().tolist()

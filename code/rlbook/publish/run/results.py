@@ -12,6 +12,8 @@ LARGE_BYTES = 20_000
 UNWANTED = pickle.dumps(Absent("only the chapter's own file can name this variable"))
 RESULT_MIME = "application/vnd.rlbook.result+json"
 """The type of an output that stands for a figure or table: it holds its index."""
+VERDICT_MIME = "application/vnd.rlbook.verdict+json"
+"""That of a check's verdict: whether it `passed`, and its `words` by language."""
 
 Output = dict[str, Any]
 """An output in Jupyter's notebook format."""
@@ -37,6 +39,8 @@ class FigureResult:
     script: str = ""
     data: str = ""
     """For a hands-on figure: the JSON that its `script` starts from."""
+    is_curves: bool = False
+    """Whether a live block can draw it too."""
 
 
 Result = TableResult | FigureResult
@@ -89,6 +93,8 @@ class Report:
     read: set[Path]
     handed_on: dict[int, set[str]]
     """By cell: the names that it changed unseen, and that a shown cell then reads."""
+    changes: dict[int, list[list[str]]]
+    """By cell, if any is live: the variables that each statement changed."""
 
 
 @dataclass(frozen=True)
@@ -102,6 +108,7 @@ class Execution:
     modules: frozenset[str] = frozenset()
     """The course's Python files that it used, relative to the course if inside it."""
     is_sealed: bool = True
+    changes: dict[int, list[list[str]]] = field(default_factory=dict)
 
     def with_values_of(self, other: "Execution") -> "Execution":
         """This one, with the kept values and variables that only the other has."""

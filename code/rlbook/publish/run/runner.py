@@ -91,7 +91,10 @@ class Runner(NotebookClient):
         shown = [None if cell.is_removed else cell.source for cell in script.cells]
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             orders = Path(scratch, "orders")
-            orders.write_bytes(pickle.dumps((self.root, folders, known, shown)))
+            is_live = any(cell.is_live for cell in script.cells)
+            orders.write_bytes(
+                pickle.dumps((self.root, folders, known, shown, is_live))
+            )
             start = f"{RECORDER} = {KERNEL}.Recorder(get_ipython(), {str(orders)!r})"
             first = Cell(1, f"{FIND_PACKAGE}; {start}")
             cells = [first, *script.cells, Cell(1, f"{RECORDER}.report()")]

@@ -14,6 +14,14 @@ TAGS = (
     *("scroll-input", "scroll-output", "output_scroll", "full-width", "margin"),
     *("raises-exception", "skip-execution"),
 )
+LIVE_TAGS = {"live", "stub"}
+NOT_WITH_LIVE = {
+    "hide-input",
+    "hide-output",
+    "remove-cell",
+    "remove-input",
+    "skip-execution",
+}
 REMOVING = {
     "remove_code_source": "remove-input",
     "remove_code_outputs": "remove-output",
@@ -53,6 +61,11 @@ class Cell:
         return bool({"remove-cell", "remove-input"} & set(self.tags))
 
     @property
+    def is_live(self) -> bool:
+        """Whether readers can edit and run it in the page."""
+        return bool(LIVE_TAGS & set(self.tags))
+
+    @property
     def shows_output(self) -> bool:
         """Whether readers are to see what it prints and draws."""
         return not {"remove-cell", "remove-output"} & set(self.tags)
@@ -90,4 +103,7 @@ def tidy_metadata(
         tidy.append("remove-stderr")
     elif settings.get("output_stderr") == "show":
         tidy.append("show-stderr")
+    if LIVE_TAGS & set(tidy) and (clash := sorted(NOT_WITH_LIVE & set(tidy))):
+        raise refuse(f"readers see and run a live cell, so it cannot be {clash[0]}")
+    tidy += ["remove-output"] * ("stub" in tidy)  # it has only failed its check
     return metadata | {"tags": list(dict.fromkeys(tidy))}

@@ -13,7 +13,12 @@ from rlbook.publish.source.modules import (
     parse,
 )
 
-SHOWN_BY = ("rlbook.present.chapters.", "rlbook.present.Table", "pandas.DataFrame")
+SHOWN_BY = (
+    "rlbook.present.chapters.",
+    "rlbook.present.Curves",
+    "rlbook.present.Table",
+    "pandas.DataFrame",
+)
 PYPLOT = "matplotlib.pyplot."
 DRAWS_NOTHING = ("close", "cm", "get_cmap", "io", "rc", "style")
 
@@ -47,7 +52,9 @@ def cells_that_draw(chapter: Chapter) -> Iterator[Cell]:
         ]
         is_drawn = any(draws(s) for s in body if s not in functions)
         is_set_aside = {"close", "glue"} & names_in(ast.Module(body, []))
-        is_drawn |= any(name.startswith(SHOWN_BY) for name in shown)
+        is_drawn |= any(
+            name.startswith(SHOWN_BY) and "_checks." not in name for name in shown
+        )
         is_shown = cell.shows_output and "skip-execution" not in cell.tags
         if is_drawn and is_shown and not is_set_aside:
             yield cell

@@ -1,0 +1,54 @@
+"""The book's checks take any right program, and name each usual mistake."""
+
+import ast
+
+import pytest
+
+from rlbook.files.installation import package_files
+from rlbook.present.language import Language, using
+from tests.exercises.programs import OTHER_SEEDS, RIGHT, WRONG, verdict_of
+from tests.publish.courses import ROOT
+
+LANGUAGES = [Language.load(ROOT / "book" / code) for code in ("tr", "th")]
+each_right = pytest.mark.parametrize(
+    "program", [pytest.param(p, id=ex) for ex, p in RIGHT]
+)
+
+
+@each_right
+def test_a_right_program_passes(program):
+    verdict = verdict_of(program)
+    assert verdict.passed, str(verdict)
+
+
+@pytest.mark.book
+@each_right
+def test_it_passes_on_other_seeds_too(program):
+    verdicts = {seed: verdict_of(program, seed) for seed in OTHER_SEEDS}
+    assert {seed: str(v) for seed, v in verdicts.items() if not v.passed} == {}
+
+
+@pytest.mark.parametrize(
+    ("program", "start"), [pytest.param(p, start, id=ex) for ex, p, start in WRONG]
+)
+def test_a_mistake_gets_its_own_message_in_each_language(program, start):
+    verdict = verdict_of(program)
+    assert not verdict.passed
+    assert verdict.mistake.message.startswith(start), str(verdict)
+    said = {str(verdict)}
+    for language in LANGUAGES:
+        with using(language):
+            said.add(str(verdict))
+    assert len(said) == 1 + len(LANGUAGES)
+
+
+def test_every_message_has_a_wrong_program_of_its_own():
+    messages = {
+        ast.literal_eval(node.args[0])
+        for path in package_files("present/**/*.py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.Call) and ast.unparse(node.func) == "Mistake"
+    }
+    meant = {start: {m for m in messages if m.startswith(start)} for *_, start in WRONG}
+    assert [start for start, found in meant.items() if len(found) != 1] == []
+    assert messages - set().union(*meant.values()) == set()

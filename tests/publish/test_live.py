@@ -1,0 +1,167 @@
+"""Live cells, stubs and listings, from the chapter to the page's data."""
+
+import ast
+import io
+import json
+from contextlib import redirect_stdout
+
+import pytest
+
+from rlbook.present.live.blocks import LiveBlock
+from rlbook.present.live.needs import needed_before
+from tests.publish.courses import Sample, cell
+
+CHECK = """\
+from rlbook.present.checks import Mistake, check
+
+@check
+def doubles(f, *, seed):
+    if f(2) != 4:
+        raise Mistake("İki katı değil")"""
+STUB = "def double(x):\n    ...\n\ndoubles(double)"
+ANSWER = "def double(x):\n    return 2 * x  # SECRET\n\ndoubles(double)"
+EXERCISE = "\n```{exercise} Double\n:label: ex-double\nWrite it.\n```\n"
+SET_UP = """\
+import numpy as np
+from helper import draw
+from rlbook.bandits import THREE_ARMS as arms
+
+class Agent:
+    made = 0
+    def __init__(self, rng):
+        Agent.made += 1
+        self.rng = rng
+
+rng, sizes = np.random.default_rng(1), [1, 2]
+agent = Agent(rng)
+slow = [arms.gaps, sum(sizes)]
+for name in sizes:
+    slow.append(name)
+agent.rng.random()
+alias = sizes
+alias.append(3)
+def scaled(x):
+    return factor * x
+tools = []
+tools.append(scaled)
+factor = 2
+factor = 10
+big = np.zeros(500_000)
+big[1] = 5
+draw()
+steps = iter(range(9))
+next(steps)"""
+USES = [
+    "print(rng.random())",
+    "print(sizes, arms.gaps)",
+    "print(tools[0](2))",
+    "print(big.sum(), Agent.made)",
+    "print(draw(), next(steps))",
+    "for name in 'ab':\n    print(name)",
+]
+
+
+def solution(text):
+    start, end = "\n```{solution-start} ex-double\n```\n", "\n```{solution-end}\n```\n"
+    return start + text + end
+
+
+def blocks_of(page):
+    data = json.loads(page.select_one("#live-data").string)
+    return [LiveBlock(**block) for block in data["blocks"]]
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    text = (
+        "(start)=\n## Start\n" + cell(SET_UP) + "".join(cell(x, "live") for x in USES)
+    )
+    text += "\n```{source} rlbook.core.rules.update_mean\n:live:\n```\n"
+    curves = "from rlbook.present import Curves\nCurves({'A': sizes}) # </script>"
+    text += cell(curves, "live") + "\n```{caption} fig-a\n:alt: Up\nUp.\n```\n"
+    text += cell(CHECK) + EXERCISE + cell(STUB, "stub") + solution(cell(ANSWER))
+    course = Sample.of(tmp_path_factory.mktemp("live"), a=text)
+    course.write("book/tr/helper.py", "import random\ndraw = random.Random(1).random")
+    course.build()
+    return course
+
+
+def test_labels_name_the_blocks(built):
+    page = built.page("tr/a.html")
+    found = [(x["data-id"], x["data-kind"]) for x in page.select(".live")]
+    assert found == [(b.id, b.kind) for b in blocks_of(page) if b.id]
+    assert found[:2] == [("start.cell", "cell"), ("start.cell.2", "cell")]
+    listing = "rlbook.core.rules.update_mean", "listing"
+    assert found[-3:] == [listing, ("fig-a", "cell"), ("ex-double", "stub")]
+    assert [b.experiment for b in blocks_of(page) if b.names] == ["fig-a"]
+
+
+def test_what_a_block_needs_gives_its_built_result_and_no_more_runs(built, monkeypatch):
+    page = built.page("tr/a.html")
+    blocks = blocks_of(page)
+    monkeypatch.syspath_prepend(built.root / "book" / "tr")
+    for shown, source in zip(page.select(".live"), USES, strict=False):
+        before = [s for _, s in needed_before(blocks, shown["data-id"], {})]
+        assert "slow" not in ast.unparse(ast.Module(before, []))
+        names = {}
+        with redirect_stdout(io.StringIO()):
+            exec(compile(ast.Module(before, []), "before", "exec"), names)
+        with redirect_stdout(io.StringIO()) as printed:
+            exec(source, names)
+        assert (
+            printed.getvalue().strip() == shown.select_one(".live-output").text.strip()
+        )
+
+
+def test_a_stub_shows_nothing_and_its_solution_shows_that_it_passed(built):
+    page = built.page("tr/a.html")
+    assert page.select_one('[data-kind="stub"] .live-output').contents == []
+    (verdict,) = page.select(".verdict.passed")
+    assert verdict.text.startswith("Tebrikler") and verdict.find_parent("details")
+    assert page.select_one("#fig-a img")["alt"] == "Up"
+
+
+def test_a_student_edition_keeps_the_stub_and_not_its_solution(built, tmp_path):
+    course = built.copy(tmp_path / "students")
+    course.build(solutions=False)
+    assert blocks_of(course.page("tr/a.html"))[-1].source == STUB
+    assert course.holding("SECRET") == []
+
+
+def test_a_removed_cell_gives_the_page_only_its_imports(tmp_path):
+    text = cell("import math\nSECRET = 1", "remove-cell") + cell("math.e", "live")
+    course = Sample.of(tmp_path, a=text, b=cell("1"))
+    course.build()
+    assert [b.source for b in blocks_of(course.page("tr/a.html"))] == [
+        "import math",
+        "math.e",
+    ]
+    assert not course.page("tr/b.html").select("#live-data, [src*=live]")
+
+
+def test_what_the_page_could_not_do_is_refused_with_its_line(tmp_path):
+    slips = {
+        "a": (cell(CHECK) + cell(STUB), "fails its check"),
+        "b": (cell(CHECK) + cell(ANSWER, "stub"), "passes its check already"),
+        "c": (cell("x = 1", "stub"), "must call a check"),
+        "d": (cell("import matplotlib.pyplot as p\np.plot([1]);", "live"), "or Curves"),
+        "e": (cell("x = 1", "remove-cell") + cell("x", "live"), "cannot get x"),
+    }
+    course = Sample.of(tmp_path, **{name: text for name, (text, _) in slips.items()})
+    problems = course.problems()
+    assert len(problems) == len(slips)
+    for problem, (name, (_, cause)) in zip(problems, slips.items(), strict=True):
+        assert problem.startswith(f"book/tr/{name}.md:") and cause in problem
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (cell("x = 1", "live", "remove-cell"), "cannot be remove-cell"),
+        (cell("%time 1", "live"), "plain Python"),
+        (cell("x = %pwd") + cell("x", "live"), "needs a % or ! command"),
+    ],
+)
+def test_a_cell_that_cannot_be_live_is_refused(tmp_path, text, cause):
+    (problem,) = Sample.of(tmp_path, a=text).problems()
+    assert cause in problem
