@@ -2,6 +2,8 @@
 PYTHON ?= python3
 BIN = .venv/bin
 PINS = requirements.txt requirements-tools.txt
+# An install fetches the browser libraries, as these files say.
+HOOK = $(wildcard code/rlbook/publish/browser/*.* code/rlbook/publish/export/hook.py)
 NEW_ENOUGH = import sys; sys.exit(sys.version_info < (3, 11) and \
 	"This needs Python 3.11 or later. Name one, as in: make PYTHON=python3.13")
 NEEDS = import tomllib; about = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
@@ -68,17 +70,22 @@ pins:
 		{ $(PYTHON) -c '$(NEW_ENOUGH)' && $(PYTHON) -m venv --clear .venv; }
 	grep -hv '^-e' $(PINS) > $@
 
-.venv/has-book: .venv/pins.txt
+.venv/has-book: .venv/pins.txt $(HOOK)
 	@$(BIN)/python -c '$(NEEDS)' > .venv/needs.txt
 	$(INSTALL) -r .venv/needs.txt
 	$(INSTALL) --no-deps -e .
 	touch $@
 
-.venv/has-scipy: .venv/pins.txt
+.venv/has-scipy: .venv/pins.txt $(HOOK)
 	$(INSTALL) -e .
 	touch $@
 
+# It holds the other extras, each of which would fetch the browser libraries again.
+.venv/has-check: .venv/pins.txt $(HOOK)
+	$(INSTALL) -e '.[check]'
+	touch $@ .venv/has-lint .venv/has-pdf .venv/has-test
+
 # The package with one of pyproject.toml's extras.
-.venv/has-%: .venv/pins.txt
+.venv/has-%: .venv/pins.txt $(HOOK)
 	$(INSTALL) -e '.[$*]'
 	touch $@

@@ -119,9 +119,9 @@ class Sample:
             sample.write(f"book/{code}/index.md", "(index)=\n# Front\n")
             sample.write(f"book/{code}/lesson.md", LESSON.replace("WORDS", WORDS[code]))
             sample.write(f"book/{code}/other.md", OTHER)
-            for name in ("interface", "interface-work", "common"):
-                place = f"book/{code}/catalogue/{name}.po"
-                sample.write(place, (ROOT / place).read_text("utf-8"))
+            folder = ROOT / "book" / code / "catalogue"
+            for path in [*folder.glob("interface*.po"), folder / "common.po"]:
+                sample.write(path.relative_to(ROOT), path.read_text("utf-8"))
         sample.write("_toc.yml", toc)
         return sample
 
@@ -205,7 +205,7 @@ class Sample:
     def published(self):
         """Every file of the book, with those inside its wheels."""
         files = self.files()
-        for wheel in self.html.rglob("*.whl"):
+        for wheel in self.html.glob("downloads/**/*.whl"):
             kind = "notebooks/" if wheel.parent.name == "notebooks" else ""
             with zipfile.ZipFile(wheel) as packed:
                 files |= {kind + n: packed.read(n) for n in packed.namelist()}

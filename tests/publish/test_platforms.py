@@ -9,6 +9,7 @@ import sys
 
 import pytest
 
+from rlbook.publish.html.libraries import browser_libraries
 from rlbook.publish.html.site import THEME
 from rlbook.publish.preview.worker import Worker
 from rlbook.publish.run import runner
@@ -95,6 +96,7 @@ def test_a_full_disk_is_said_in_one_line():
 
 
 def test_no_script_looks_behind_which_an_older_safari_cannot():
-    scripts = list((THEME / "assets").rglob("*.js"))
-    assert scripts
+    folders = (THEME / "assets", browser_libraries() / "assets")
+    scripts = [path for folder in folders for path in folder.rglob("*.js")]
+    assert {"page.js", "uPlot.iife.min.js"} <= {path.name for path in scripts}
     assert [p.name for p in scripts if re.search(rb"\(\?<[=!]", p.read_bytes())] == []

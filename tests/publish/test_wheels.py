@@ -17,7 +17,9 @@ from tests.publish.courses import Sample, cell
 
 
 def wheels_of(course):
-    return sorted(course.html.rglob("*.whl"), key=lambda path: -len(path.parts))
+    return sorted(
+        course.html.glob("downloads/**/*.whl"), key=lambda path: -len(path.parts)
+    )
 
 
 def offered(course, page):

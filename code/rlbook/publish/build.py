@@ -17,6 +17,7 @@ from rlbook.publish.export.wheel import Wheels
 from rlbook.publish.fill.claims import listed_once
 from rlbook.publish.html.assets import write_assets
 from rlbook.publish.html.edition import write_edition
+from rlbook.publish.html.libraries import browser_libraries
 from rlbook.publish.html.site import Job, Written
 from rlbook.publish.output import exclusive, refuse_source_folder, replacing
 from rlbook.publish.prepare import Prepared, prepare
@@ -41,6 +42,7 @@ class Options:
 def build(root: Path, options: Options, announce: Announce, folder: Path) -> Path:
     """Build the course at `root` under `folder`, and give the book's own folder."""
     course = load_course(root).only(options.languages)
+    browser_libraries()  # if they are missing, say so before any chapter runs
     if options.pdf:
         find_chromium()
     book = folder / ("draft" if options.draft else "html")

@@ -2,7 +2,6 @@
 
 import ast
 import re
-import tempfile
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from hatchling.builders.wheel import WheelBuilder
 
 from rlbook.files import installation
 from rlbook.files.catalogue import entries, po_text
 from rlbook.files.installation import PACKAGE, STAMP
 from rlbook.files.text import files_in, read_text
 from rlbook.publish.export import no_builder
+from rlbook.publish.export.archive import pack_wheel, wheel_metadata
 from rlbook.publish.export.libraries import BUILDER, REQUIRED
 from rlbook.publish.export.notebook import public_code
 from rlbook.publish.export.published_code import published_code
@@ -26,6 +25,7 @@ from rlbook.publish.fill.comments import messages_of
 from rlbook.publish.fill.page import Page
 from rlbook.publish.html.assets import named_in, theme_assets
 from rlbook.publish.html.left_out import records
+from rlbook.publish.html.libraries import installed_files
 from rlbook.publish.html.site import Mention
 from rlbook.publish.source.course import Course, parse_yaml
 from rlbook.publish.source.modules import SOURCE_ROOT, Modules, parse
@@ -40,6 +40,8 @@ class Wheel:
 
     about: dict[str, Any]
     folder: str
+    has_libraries: bool = False
+    """Whether it carries the browser libraries, which only a build needs."""
 
     @property
     def address(self) -> str:
@@ -53,21 +55,9 @@ class Wheel:
         about = dict(self.about)
         if about.get("readme") not in files:
             about.pop("readme", None)
-        course = [place for place in files if not place.startswith("code/rlbook/")]
-        target = {
-            "packages": ["code/rlbook"],
-            "force-include": {place: f"rlbook/_course/{place}" for place in course},
-        }
-        hatch = {"build": {"targets": {"wheel": target}}}
-        with tempfile.TemporaryDirectory() as stage:
-            for place, content in files.items():
-                Path(stage, place).parent.mkdir(parents=True, exist_ok=True)
-                Path(stage, place).write_bytes(content)
-            config = {"project": about, "tool": {"hatch": hatch}}
-            (built,) = WheelBuilder(stage, config=config).build(
-                directory=str(book / self.folder), versions=["standard"]
-            )
-            Path(built).replace(book / self.address)
+        packed = {_installed_place(place): content for place, content in files.items()}
+        libraries = installed_files() if self.has_libraries else {}
+        pack_wheel(book / self.address, packed, libraries, wheel_metadata(about, files))
 
 
 class Wheels:
@@ -105,7 +95,7 @@ class Wheels:
             PACKAGE not in f.parents for f in self.code
         ):
             version += mark
-        whole = Wheel(about | {"version": version}, "downloads")
+        whole = Wheel(about | {"version": version}, "downloads", has_libraries=True)
         self.for_instructors = whole if solutions else None
 
     def write(self, book: Path, shown: set[Path], mentions: set[Mention]) -> None:
@@ -217,6 +207,12 @@ class Wheels:
             self._add(
                 toc, yaml.dump(kept, allow_unicode=True, sort_keys=False).encode()
             )
+
+
+def _installed_place(place: str) -> str:
+    if place.startswith("code/rlbook/"):
+        return place.removeprefix("code/")
+    return f"rlbook/_course/{place}"
 
 
 def _fingerprint(files: dict[str, bytes]) -> str:

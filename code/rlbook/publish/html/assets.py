@@ -64,6 +64,19 @@ def write_assets(folder: Path, pages: Iterable[Page], cache: Cache) -> None:
     shutil.copy(fontpkg_sarabun.ROOT / "LICENSE", fonts / "Sarabun-LICENSE.txt")
     shutil.copy(MATPLOTLIB_FONTS / "LICENSE_DEJAVU", fonts / "DejaVu-LICENSE.txt")
     (fonts / "symbols.woff").write_bytes(_symbol_font(cache))
+    _gather_notices(folder)
+
+
+def _gather_notices(folder: Path) -> None:
+    """One file that every page links to, since a course may drop its Sources page."""
+    paths = [*files_in(folder, "**/*LICENSE.txt"), *files_in(folder, "**/OFL.txt")]
+    texts = {
+        path.relative_to(folder).as_posix(): path.read_text("utf-8-sig", "replace")
+        for path in paths
+    }
+    whole = "\n\n".join(f"#### {place}\n\n{texts[place]}" for place in sorted(texts))
+    # Without the mark, a browser guesses the encoding of a plain text file.
+    (folder / "notices.txt").write_bytes(whole.encode("utf-8-sig"))
 
 
 def _symbol_font(cache: Cache) -> bytes:

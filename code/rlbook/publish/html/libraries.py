@@ -4,6 +4,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from rlbook.files.text import files_in
 from rlbook.publish.browser.recipe import PACKAGE_NAME, recipe_digest
 
 
@@ -24,3 +25,11 @@ def browser_libraries() -> Path:
         f"The browser libraries ({PACKAGE_NAME}) {state}. "
         "In the course's folder, run `make book` or `pip install -e .`"
     )
+
+
+def installed_files() -> dict[str, bytes]:
+    """Their files, by their places in a wheel."""
+    folder = browser_libraries()
+    site = folder.parents[1]
+    files = files_in(folder, "**/*")
+    return {path.relative_to(site).as_posix(): path.read_bytes() for path in files}
