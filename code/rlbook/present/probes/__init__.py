@@ -1,0 +1,1 @@
+"""What the checks of several chapters ask of a student's code."""
