@@ -139,18 +139,34 @@ def test_a_removed_cell_gives_the_page_only_its_imports(tmp_path):
     assert not course.page("tr/b.html").select("#live-data, [src*=live]")
 
 
+def test_a_carried_value_stands_in_for_all_that_made_it(tmp_path):
+    slow = "import numpy as np\nfrom rlbook.stats import estimate\nslow = np.eye(2)"
+    kept = "kept = {'a': estimate(slow), (1,): [slow[0, 0], slow > 0, -np.inf, 0.1]}"
+    text = cell(slow) + cell(kept, "carry") + cell("print(kept)", "live")
+    course = Sample.of(tmp_path, a=text)
+    course.build()
+    page, names = course.page("tr/a.html"), {}
+    before = [s for _, s in needed_before(blocks_of(page), "page.cell", {})]
+    exec(compile(ast.Module(before, []), "before", "exec"), names)
+    assert "slow" not in names
+    assert repr(names["kept"]) == page.select_one(".live-output").text.strip()
+
+
 def test_what_the_page_could_not_do_is_refused_with_its_line(tmp_path):
     slips = {
         "a": (cell(CHECK) + cell(STUB), "fails its check"),
         "b": (cell(CHECK) + cell(ANSWER, "stub"), "passes its check already"),
         "c": (cell("x = 1", "stub"), "must call a check"),
         "d": (cell("import matplotlib.pyplot as p\np.plot([1]);", "live"), "or Curves"),
+        "f": (cell("f = len", "carry") + cell("f", "live"), "cannot carry f"),
         "e": (cell("x = 1", "remove-cell") + cell("x", "live"), "cannot get x"),
     }
     course = Sample.of(tmp_path, **{name: text for name, (text, _) in slips.items()})
     problems = course.problems()
     assert len(problems) == len(slips)
-    for problem, (name, (_, cause)) in zip(problems, slips.items(), strict=True):
+    for problem, (name, (_, cause)) in zip(
+        problems, sorted(slips.items()), strict=True
+    ):
         assert problem.startswith(f"book/tr/{name}.md:") and cause in problem
 
 

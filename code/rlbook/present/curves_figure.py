@@ -21,8 +21,8 @@ def draw(curves: "Curves") -> Figure:
     fig, axes = charts.chart(curves.x, curves.y)
     names = [text(name) for name in curves.lines]
     for index, (mean, *ends) in enumerate(curves.lines.values()):
-        style = charts.series(index) | {"marker": "o" if len(mean) == 1 else ""}
-        axes.plot(curves.at, mean, label=names[index], **style)
+        style, marker = charts.series(index), "o" if len(mean) == 1 else ""
+        axes.plot(curves.at, mean, marker=marker, label=names[index], **style)
         if ends:
             charts.shade(axes, curves.at, ends[0], ends[1], style["color"])
     if (curves.at % 1 == 0).all():

@@ -13,8 +13,9 @@ from rlbook.present.live.needs import needed_before
 from rlbook.publish.fill.comments import translated
 from rlbook.publish.fill.handed_on import carried_imports, lost_names
 from rlbook.publish.fill.page import Page, result_index
+from rlbook.publish.run import literals
 from rlbook.publish.run.cache import digest
-from rlbook.publish.run.results import VERDICT_MIME, FigureResult
+from rlbook.publish.run.results import VERDICT_MIME, Changed, FigureResult
 from rlbook.publish.source.cells import Block, Cell
 from rlbook.publish.source.modules import parse
 
@@ -63,7 +64,11 @@ def in_language(block: LiveBlock, language: Language) -> LiveBlock:
 
 
 def _of_cell(page: Page, cell: Cell, block_id: str) -> LiveBlock | None:
-    changes = page.changes.get(cell.line, [])
+    changed = page.changes.get(cell.line, Changed())
+    changes = changed.by_statement
+    if "carry" in cell.tags:
+        lines = [*literals.IMPORTS.split("\n"), *changed.carried]
+        return LiveBlock("", "fixed", "\n".join(lines), [[] for _ in lines])
     if block_id:
         base = digest(cell.source)[:8]
         kind = "stub" if "stub" in cell.tags else "cell"
@@ -118,6 +123,8 @@ def live_problems(page: Page) -> Iterator[Problem]:
     blocks = blocks_by_line(page)
     for cell in page.cells:
         causes = [*_check_slips(page, cell)] if not page.foreseen else []
+        if refusal := page.changes.get(cell.line, Changed()).refusal:
+            causes.append(f"{refusal}; set that in a cell above")
         if cell.is_live:
             causes += _page_slips(page, cell, blocks)
         yield from (Problem(page.chapter.path, cell.line, c) for c in causes[:1])

@@ -17,6 +17,7 @@ from rlbook.publish.run.cache import digest
 from rlbook.publish.run.results import (
     RESULT_MIME,
     VERDICT_MIME,
+    Changed,
     Execution,
     Output,
     Result,
@@ -45,8 +46,8 @@ class Page:
     evals: list[tuple[int, str]]
     handed_on: dict[int, set[str]]
     """By a removed cell's line: what shown cells get from it."""
-    changes: dict[int, list[list[str]]]
-    """By a cell's line, if any is live: the variables that each statement changed."""
+    changes: dict[int, Changed]
+    """By a cell's line, if any is live."""
     captioned: dict[str, Captioned] = field(default_factory=dict)
     listings: dict[str, str] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
@@ -85,7 +86,13 @@ class Page:
         made = [worded.results, worded.kept, worded.missing, self.execution.variables]
         drawn = hashlib.sha256(pickle.dumps(made)).hexdigest()
         return digest(
-            [source, [*self.outputs.values()], self.handed_on, self.changes, drawn]
+            [
+                source,
+                [*self.outputs.values()],
+                self.handed_on,
+                repr(self.changes),
+                drawn,
+            ]
         )
 
     def prose(self) -> Prose:
@@ -169,8 +176,8 @@ def make_page(
     handed_on = {ran[index].line: names for index, names in execution.handed_on.items()}
     evals = [(cell.line, cell.source) for cell in ran if isinstance(cell, Eval)]
     changes = {
-        ran[index].line: names
-        for index, names in execution.changes.items()
+        ran[index].line: changed
+        for index, changed in execution.changes.items()
         if not isinstance(ran[index], Eval)
     }
     page = Page(chapter, blocks, execution, outputs, evals, handed_on, changes)

@@ -7,7 +7,6 @@ import dataclasses
 import pickle
 import sys
 import zlib
-from collections import defaultdict
 from collections.abc import Callable
 from types import CodeType, FunctionType, GeneratorType, ModuleType
 from typing import Any
@@ -16,6 +15,8 @@ import numpy as np
 
 from rlbook.present.live.blocks import SHARED
 from rlbook.publish.run.handover import global_uses
+from rlbook.publish.run.literals import Literal
+from rlbook.publish.run.results import Changed
 from rlbook.publish.run.witness import shared_generators
 
 MOST_COMPARED = 50_000
@@ -26,19 +27,38 @@ class Changes:
     """Stands round IPython's `run_code`, which gets one statement at a time."""
 
     def __init__(
-        self, shell: Any, cell: Callable[[], int], is_library: Callable[[str], bool]
+        self, shell: Any, tags: list[list[str]], is_library: Callable[[str], bool]
     ) -> None:
         self.names: dict[str, Any] = shell.user_ns
         self.jupyters = set(self.names)
-        self.cell, self.is_library = cell, is_library
-        self.by_cell: dict[int, list[list[str]]] = defaultdict(list)
+        self.tags, self.is_library = tags, is_library
+        self.cell = -1
+        self.by_cell: dict[int, Changed] = {}
         self.states = {SHARED: self._state(SHARED)}
         self.read_later: set[str] = set()
         self.is_running = False
         self.run_code, shell.run_code = shell.run_code, self._run
 
+    def before_cell(self, index: int) -> None:
+        """Start the record of a cell, if it is one of the chapter's."""
+        self.cell = index
+        if index < len(self.tags):
+            self.by_cell[index] = Changed()
+
+    def after_cell(self) -> None:
+        """Write down the values of a cell that is tagged `carry`."""
+        if self.cell not in self.by_cell or "carry" not in self.tags[self.cell]:
+            return
+        changed = self.by_cell[self.cell]
+        for name in sorted(self.names.keys() & set().union(*changed.by_statement)):
+            try:
+                changed.carried.append(f"{name} = {Literal().of(self.names[name])}")
+            except (ValueError, RecursionError) as error:
+                changed.refusal = f"the page cannot carry {name}, since {error}"
+
     async def _run(self, code: CodeType, *args: Any, **named: Any) -> Any:
-        if self.is_running:  # %%capture runs a cell inside another
+        # %%capture runs a cell inside another.
+        if self.is_running or self.cell not in self.by_cell:
             return await self.run_code(code, *args, **named)
         self.is_running = True
         try:
@@ -47,7 +67,7 @@ class Changes:
             self.is_running = False
         changed = self._changed_by(code)
         if not has_failed:
-            self.by_cell[self.cell()].append(sorted(changed))
+            self.by_cell[self.cell].by_statement.append(sorted(changed))
         return has_failed
 
     def _changed_by(self, code: CodeType) -> set[str]:

@@ -48,7 +48,7 @@ class Recorder:
 
     def __init__(self, shell: Any, orders: str) -> None:
         self.orders = Path(orders)
-        root, folders, known, sources, is_live = pickle.loads(self.orders.read_bytes())
+        root, folders, known, sources, tags = pickle.loads(self.orders.read_bytes())
         self.clean = path_hider(root)
         self.languages = [Language.load(folder) for folder in folders]
         self.page_language = Language.load(folders[0])
@@ -71,10 +71,7 @@ class Recorder:
         self.witness = Witness(shell.user_ns, known | fonts)
         self.handover = Handover(shell.user_ns, shown, self.witness.own_modules)
         self.watch = Watch(shell.user_ns, self.witness.is_library, self.clean)
-        self.changes: dict[int, list[list[str]]] = {}
-        if is_live:
-            watch = Changes(shell, lambda: self.cell, self.witness.is_library)
-            self.changes = watch.by_cell
+        self.changes = Changes(shell, tags, self.witness.is_library) if tags else None
         self.transform = shell.transform_cell
         sys.path_hooks.insert(0, self._find_without_bytecode)
         sys.path_importer_cache.clear()
@@ -116,6 +113,8 @@ class Recorder:
         if info.store_history:  # and so not a cell that %%capture runs inside another
             self.cell += 1
             self.handover.before_cell(self.cell)
+            if self.changes:
+                self.changes.before_cell(self.cell)
             code = info.raw_cell
             if "%" not in code and "get_ipython" in self.transform(code):
                 # A cell of one line may be a command without its %.
@@ -124,6 +123,8 @@ class Recorder:
     def _after_cell(self, result: Any) -> None:
         self.handover.after_cell(self.cell)
         if result and result.info.store_history and self.cell >= 0:
+            if self.changes:
+                self.changes.after_cell()
             self.watch.after_cell(self.transform(result.info.raw_cell))
         self.languages[0].missing |= self.page_language.missing  # type: ignore[operator]
         for language in self.languages:
@@ -186,7 +187,7 @@ class Recorder:
             seen.written,
             seen.read,
             self.handover.handed_on,
-            dict(self.changes),
+            self.changes.by_cell if self.changes else {},
         )
         self.orders.write_bytes(pickle.dumps(report))
 

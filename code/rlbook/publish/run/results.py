@@ -78,6 +78,17 @@ class Variables:
         return replace(self, values=values)
 
 
+@dataclass
+class Changed:
+    """What a cell did to the variables of a chapter that has live blocks."""
+
+    by_statement: list[list[str]] = field(default_factory=list)
+    carried: list[str] = field(default_factory=list)
+    """If it is tagged `carry`: an assignment of each value that it left."""
+    refusal: str = ""
+    """Why one of those cannot be written."""
+
+
 @dataclass(frozen=True)
 class Report:
     """What the kernel tells the build after the last cell."""
@@ -93,8 +104,8 @@ class Report:
     read: set[Path]
     handed_on: dict[int, set[str]]
     """By cell: the names that it changed unseen, and that a shown cell then reads."""
-    changes: dict[int, list[list[str]]]
-    """By cell, if any is live: the variables that each statement changed."""
+    changes: dict[int, Changed]
+    """By cell, if any is live."""
 
 
 @dataclass(frozen=True)
@@ -108,7 +119,7 @@ class Execution:
     modules: frozenset[str] = frozenset()
     """The course's Python files that it used, relative to the course if inside it."""
     is_sealed: bool = True
-    changes: dict[int, list[list[str]]] = field(default_factory=dict)
+    changes: dict[int, Changed] = field(default_factory=dict)
 
     def with_values_of(self, other: "Execution") -> "Execution":
         """This one, with the kept values and variables that only the other has."""

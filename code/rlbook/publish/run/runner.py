@@ -88,13 +88,12 @@ class Runner(NotebookClient):
         """Each cell's outputs, and the kernel's report; `known` files are no breach."""
         script = self.scripts[0]
         folders = [each.chapter.listed.folder for each in self.scripts]
-        shown = [None if cell.is_removed else cell.source for cell in script.cells]
+        is_live = any(cell.is_live for cell in script.cells)
+        sources = [None if cell.is_removed else cell.source for cell in script.cells]
+        tags = [cell.tags for cell in script.cells if is_live]
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             orders = Path(scratch, "orders")
-            is_live = any(cell.is_live for cell in script.cells)
-            orders.write_bytes(
-                pickle.dumps((self.root, folders, known, shown, is_live))
-            )
+            orders.write_bytes(pickle.dumps((self.root, folders, known, sources, tags)))
             start = f"{RECORDER} = {KERNEL}.Recorder(get_ipython(), {str(orders)!r})"
             first = Cell(1, f"{FIND_PACKAGE}; {start}")
             cells = [first, *script.cells, Cell(1, f"{RECORDER}.report()")]

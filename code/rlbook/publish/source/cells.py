@@ -16,6 +16,7 @@ TAGS = (
 )
 LIVE_TAGS = {"live", "stub"}
 NOT_WITH_LIVE = {
+    "carry",
     "hide-input",
     "hide-output",
     "remove-cell",
@@ -105,5 +106,7 @@ def tidy_metadata(
         tidy.append("show-stderr")
     if LIVE_TAGS & set(tidy) and (clash := sorted(NOT_WITH_LIVE & set(tidy))):
         raise refuse(f"readers see and run a live cell, so it cannot be {clash[0]}")
+    if "carry" in tidy and {"remove-cell", "remove-input"} & set(tidy):
+        raise refuse("a notebook must run a cell that is tagged carry; use hide-cell")
     tidy += ["remove-output"] * ("stub" in tidy)  # it has only failed its check
     return metadata | {"tags": list(dict.fromkeys(tidy))}
