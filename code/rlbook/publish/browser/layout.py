@@ -21,7 +21,8 @@ def lay_out(modules: Path, numpy: Path, folder: Path) -> None:
     (assets / "katex" / "katex.min.css").write_bytes(styles)
     _copy([uplot / "uPlot.iife.min.js", uplot / "uPlot.min.css"], assets / "uplot")
     bundled = bundle_editor(modules, assets / "live" / "codemirror.js")
-    pack_python(modules / "pyodide", numpy, assets / "python")
+    pack_python(modules / "pyodide", numpy, folder / "python")
+    (assets / "python").mkdir()  # for the notices
     write_notices(modules, bundled, numpy, assets)
 
 
