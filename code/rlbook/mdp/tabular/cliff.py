@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import gymnasium
 import numpy as np
 
 from rlbook.core.arrays import Floats
@@ -32,6 +31,8 @@ def cliff_walking(
 
     A state is 12 × row + column, from the top left corner.
     """
+    import gymnasium  # slow to import in a page
+
     require_count("runs", runs)
     require_count("episodes", episodes)
     require_count("seed", seed, least=0)

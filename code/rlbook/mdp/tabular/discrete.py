@@ -1,13 +1,18 @@
-"""Number a Gymnasium space's elements, so that they index a table."""
+"""Number a Gymnasium space's elements, so that they index a table.
+
+Gymnasium is imported only where it is used, since that takes a page a second.
+"""
 
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from gymnasium import Env, Space, spaces
 from numpy.typing import ArrayLike
 
 from rlbook.core.arrays import Ints
+
+if TYPE_CHECKING:
+    from gymnasium import Space
 
 
 class Numbering:
@@ -18,10 +23,14 @@ class Numbering:
     The last component varies fastest, as in `np.ravel_multi_index`.
     """
 
-    def __init__(self, space: Space[Any], name: str) -> None:
+    def __init__(self, space: "Space[Any]", name: str) -> None:
+        from gymnasium import spaces
+
         if isinstance(space, spaces.MultiBinary):
             space = spaces.MultiDiscrete(np.full(space.shape, 2), dtype=np.int8)
-        self._space = space
+        self._space: Any = space
+        self._is_array = isinstance(space, spaces.MultiDiscrete)
+        self._keys = [*space] if isinstance(space, spaces.Dict) else []
         self._parts: list[Numbering] = []
         self._start = 0
         if isinstance(space, spaces.Discrete):
@@ -52,10 +61,10 @@ class Numbering:
             if not 0 <= number < self.size:
                 raise ValueError(f"{element} is not in {self._space}")
             return number
-        if isinstance(self._space, spaces.MultiDiscrete):
+        if self._is_array:
             element = np.ravel(element)
-        elif isinstance(self._space, spaces.Dict):
-            element = [element[key] for key in self._space]
+        elif self._keys:
+            element = [element[key] for key in self._keys]
         number = 0
         for part, component in zip(self._parts, element, strict=True):
             number = number * part.size + part.number(component)
@@ -70,15 +79,17 @@ class Numbering:
             part.element(int(digit))
             for part, digit in zip(self._parts, digits, strict=True)
         )
-        if isinstance(self._space, spaces.MultiDiscrete):
+        if self._is_array:
             return np.array(components, self._space.dtype).reshape(self._space.shape)
-        if isinstance(self._space, spaces.Dict):
-            return dict(zip(self._space, components, strict=True))
+        if self._keys:
+            return dict(zip(self._keys, components, strict=True))
         return components
 
 
 def require_environment(env: object) -> None:
     """Refuse anything else, such as an environment's name."""
+    from gymnasium import Env
+
     if not isinstance(env, Env):
         raise ValueError(f"env must come from gymnasium.make(…), and {env!r} does not")
 

@@ -8,10 +8,9 @@ reaches `max_steps` counts as truncated.
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from gymnasium import Env
 from numpy.typing import ArrayLike
 
 from rlbook.core.arrays import Floats
@@ -21,6 +20,9 @@ from rlbook.mdp.checked import Make, checked_policy, new_learner
 from rlbook.mdp.tabular.discrete import Numbering, as_policy, require_environment
 from rlbook.plain.learners import Learner, Step, run_episode
 from rlbook.progress import progress
+
+if TYPE_CHECKING:
+    from gymnasium import Env
 
 MAX_STEPS = 10_000
 AnyPolicy = ArrayLike | Callable[[int, int, Rng], int] | None
@@ -44,7 +46,7 @@ class Learned:
 class Numbered:
     """An environment with numbered states and actions, a seed and a step limit."""
 
-    def __init__(self, env: Env[Any, Any], seed: int, max_steps: int) -> None:
+    def __init__(self, env: "Env[Any, Any]", seed: int, max_steps: int) -> None:
         require_environment(env)
         require_count("seed", seed, least=0)
         require_count("max_steps", max_steps)
@@ -72,7 +74,7 @@ class Numbered:
 
 
 def run_learner(
-    env: Env[Any, Any],
+    env: "Env[Any, Any]",
     make: Make,
     *,
     episodes: int,
@@ -131,7 +133,7 @@ class _Following:
 
 
 def play_episodes(
-    env: Env[Any, Any],
+    env: "Env[Any, Any]",
     policy: AnyPolicy = None,
     *,
     episodes: int,
@@ -151,7 +153,7 @@ def play_episodes(
 
 
 def policy_path(
-    env: Env[Any, Any], policy: AnyPolicy, *, seed: int, max_steps: int = 100
+    env: "Env[Any, Any]", policy: AnyPolicy, *, seed: int, max_steps: int = 100
 ) -> list[int]:
     """The states of one episode under a fixed policy, the last included."""
     (steps,) = play_episodes(env, policy, episodes=1, seed=seed, max_steps=max_steps)

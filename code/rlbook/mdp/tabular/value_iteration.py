@@ -1,20 +1,22 @@
 """Value iteration on Gymnasium's toy-text transition tables."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from gymnasium import Env
 
 from rlbook.core.arrays import Floats, Ints
 from rlbook.core.checks import require_count, require_memory, require_probability
 from rlbook.mdp.tabular.discrete import Numbering, require_environment
+
+if TYPE_CHECKING:
+    from gymnasium import Env
 
 TOLERANCE = 1e-10
 MAX_SWEEPS = 100_000
 
 
 def optimal_values(
-    env: Env[Any, Any], discount: float, horizon: int | None = None
+    env: "Env[Any, Any]", discount: float, horizon: int | None = None
 ) -> Floats:
     """The best expected return from each state, by value iteration.
 
@@ -32,7 +34,7 @@ def optimal_values(
     return _settle(TransitionTable(env, discount), horizon)
 
 
-def optimal_policy(env: Env[Any, Any], discount: float) -> Ints:
+def optimal_policy(env: "Env[Any, Any]", discount: float) -> Ints:
     """An action that is best by `optimal_values`, in each state."""
     table = TransitionTable(env, discount)
     q = table.action_values(_settle(table, horizon=None))
@@ -42,7 +44,7 @@ def optimal_policy(env: Env[Any, Any], discount: float) -> Ints:
 class TransitionTable:
     """An environment's table `P`, as arrays with an entry for each outcome."""
 
-    def __init__(self, env: Env[Any, Any], discount: float) -> None:
+    def __init__(self, env: "Env[Any, Any]", discount: float) -> None:
         require_probability("discount", discount)
         require_environment(env)
         env = env.unwrapped

@@ -79,7 +79,8 @@ def follow(
         # Cases that reach the same ages have one future: merge them.
         # Few are left after the first periods, and it no longer pays.
         if period <= 2 * n and math.prod(shape) < 2**63:
-            codes = np.ravel_multi_index(tuple(ages.T), shape)
+            # Not `ravel_multi_index`, which has only 32 bits in a page.
+            codes = ages @ shape[0] ** np.arange(n, dtype=np.int64)[::-1]
             _, group = np.unique(codes, return_inverse=True)
             chances = np.bincount(group, chances)
             member = np.empty(len(chances), dtype=int)

@@ -75,4 +75,4 @@ def episode_seeds(
     require_count("episodes", episodes)
     first = as_seeds(seed)
     require_memory(f"{episodes:,} episodes", 8 * int(episodes) * first.size)
-    return first[..., None] + EPISODE_SPACING * np.arange(episodes)
+    return first[..., None] + EPISODE_SPACING * np.arange(episodes, dtype=np.int64)

@@ -128,7 +128,7 @@ def run_seeds(
     require_count("scoring_episodes", scoring_episodes)
     require_count("seed", seed, least=0)
     piece = episodes + scoring_episodes
-    training = piece * np.arange(1, runs + 1)
+    training = piece * np.arange(1, runs + 1, dtype=np.int64)
     first = as_seeds(seed)
     return (
         first + EPISODE_SPACING * training,

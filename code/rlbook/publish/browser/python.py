@@ -20,6 +20,8 @@ NUMPY_NEEDED = re.compile(
     r"numpy/(?!f2py/|_pyinstaller/|conftest|.*\btests/|_core/(_simd|\w+_tests)\.)"
     r".*\.(py|so)"
 )
+OLD_ENCODING = re.compile(r"encodings/(?!cp437|cp874|cp125[24])(cp|iso|mac_|koi).*")
+"""Those of files that a page will never meet; Turkish and Thai Windows' stay."""
 
 
 def pack_python(pyodide: Path, numpy: Path, folder: Path) -> None:
@@ -27,6 +29,7 @@ def pack_python(pyodide: Path, numpy: Path, folder: Path) -> None:
     compiled = _compiled(pyodide, numpy)
     modules = compiled.pop(MODULES)
     library = _with_bytecode(_files_of(pyodide / "python_stdlib.zip"), compiled)
+    library = {n: file for n, file in library.items() if not OLD_ENCODING.fullmatch(n)}
     kept = {
         n: file for n, file in _files_of(numpy).items() if NUMPY_NEEDED.fullmatch(n)
     }
