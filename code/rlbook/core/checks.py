@@ -1,14 +1,10 @@
 """Refuse impossible settings, by name, before any work is done."""
 
 import math
-import sys
 from numbers import Integral, Real
 
-MAX_BYTES = 2**28 if sys.platform == "emscripten" else 2**30
-"""The most memory that one simulation or planning problem may ask for.
-
-It is less in a page, which may be on a phone.
-"""
+MAX_BYTES = 2**30
+"""The most memory that one simulation or planning problem may ask for."""
 
 
 def require_number(

@@ -9,8 +9,6 @@ from pathlib import Path
 
 from babel import Locale
 
-from rlbook.files.catalogue import entries
-from rlbook.files.migration import migrated
 from rlbook.files.text import files_in
 
 LACKS = "has no translation of msgid"
@@ -39,6 +37,10 @@ class Language:
     @classmethod
     def load(cls, folder: Path) -> "Language":
         """The language of an edition's folder, such as `book/tr`."""
+        # A page's Python is given its words, and need not wait for these.
+        from rlbook.files.catalogue import entries
+        from rlbook.files.migration import migrated
+
         catalogue = defaultdict(set)
         for path in files_in(folder, "catalogue/*.po"):
             for message, translation in entries(path):

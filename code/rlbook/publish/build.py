@@ -13,6 +13,7 @@ from rlbook.present.language import using
 from rlbook.publish import changes, leave_garbage
 from rlbook.publish.export.chromium import find_chromium
 from rlbook.publish.export.notebook import obstacle
+from rlbook.publish.export.page_python import write_page_python
 from rlbook.publish.export.wheel import Wheels
 from rlbook.publish.fill.claims import listed_once
 from rlbook.publish.html.assets import write_assets
@@ -66,6 +67,7 @@ def build(root: Path, options: Options, announce: Announce, folder: Path) -> Pat
                 fingerprint=wheels.fingerprint,
                 wheel=wheels.for_notebooks.address,
                 course_wheel=wheels.for_instructors and wheels.for_instructors.address,
+                python=write_page_python(staging, wheels, prepared.languages),
                 draft=options.draft,
                 pdf=options.pdf,
             )

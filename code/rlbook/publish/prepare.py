@@ -10,6 +10,7 @@ from rlbook.files.problems import Problem, SourceError
 from rlbook.present.language import LACKS, Language, using
 from rlbook.publish.fill.expressions import wanted_by
 from rlbook.publish.fill.live import live_problems
+from rlbook.publish.fill.live_imports import lacking_libraries
 from rlbook.publish.fill.page import Page, cells_to_run, make_page
 from rlbook.publish.fill.solutions import withheld
 from rlbook.publish.html.site import Job, Outline, Site, outline_of
@@ -153,6 +154,7 @@ class _Publication:
         """The page, or its stand-in if its cells have not run."""
         page = self._joined(done)
         page.problems += live_problems(page)
+        page.problems += lacking_libraries(page)
         return page
 
     def _joined(self, done: Mapping[str, Execution]) -> Page:

@@ -10,7 +10,6 @@ from types import CodeType, ModuleType
 
 from rlbook.present.live.blocks import LiveBlock
 from rlbook.present.live.names import altered_by, bound_by, read_by
-
 from rlbook.present.live.places import Places
 
 

@@ -10,18 +10,21 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal
 
-from rlbook.present.live.blocks import LiveBlock
-from rlbook.present.live.needs import needed_before
-
 from rlbook.present.language import Language, using
 from rlbook.present.live import missing
+from rlbook.present.live.blocks import LiveBlock
 from rlbook.present.live.errors import error_event
 from rlbook.present.live.fresh import Libraries, fresh_python
 from rlbook.present.live.listings import Edited, Replacing
+from rlbook.present.live.needs import needed_before
 from rlbook.present.live.output import Emit, Output, Stream
 from rlbook.present.live.places import Places
 
 COURSE = Path(__file__).resolve().parents[4]
+MAX_BYTES = 2**28
+"""The subjects' limit of memory in a page, which may be on a phone."""
+SPARE_BYTES = 2**23
+"""Held back during a run, to report with if the run takes all the rest."""
 FIXED = "<chapter>"
 """The file name of the cells that cannot be edited."""
 
@@ -47,7 +50,11 @@ def run(
         with fresh_python(folders, [page.replacing]) as libraries:
             # NumPy's and `decimal`'s settings are context variables.
             context = contextvars.copy_context()
-            context.run(page.run, libraries, data["language"], words)
+            spare = bytes(SPARE_BYTES)
+            try:
+                context.run(page.run, libraries, data["language"], words)
+            finally:
+                del spare
     except BaseException as error:
         page.output.flush()
         with using(Language(data["language"], words, missing=set())):
@@ -88,6 +95,7 @@ class _Page:
         # This run's `rlbook` is not the one that this module belongs to.
         language = import_module("rlbook.present.language")
         language.set_page_language(language.Language(code, words, missing=set()))
+        vars(import_module("rlbook.core.checks"))["MAX_BYTES"] = MAX_BYTES
         if self.block.kind != "listing":
             self._run_cell(self.block, _main(own))
         elif self._run_listing(_main(own)) and self.block.experiment:

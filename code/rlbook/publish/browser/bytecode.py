@@ -15,7 +15,7 @@ import zipfile
 IMPORTED = """
     numpy.ma numpy.polynomial numpy.random numpy.typing
     csv decimal difflib fractions hashlib html multiprocessing.sharedctypes
-    statistics unicodedata xml.etree.ElementTree
+    statistics unicodedata xml.etree.ElementTree zoneinfo
 """
 UNCHECKED = (1).to_bytes(4, "little") + bytes(8)
 """The header of bytecode that is never compared with a source."""

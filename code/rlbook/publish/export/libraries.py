@@ -24,12 +24,12 @@ BROUGHT_ALONG = {"IPython", "PIL", "cycler", "fontTools", "mpl_toolkits", "pylab
 """By those, or by whatever runs the notebook."""
 AT_HAND = {*REQUIRED, *BROUGHT_ALONG, *sys.stdlib_module_names, "rlbook"}
 IN_A_PAGE = {
-    "babel": r"babel/(\w+\.py|messages/\w+\.py|global\.dat)",
+    "babel": r"babel/(.*\.py|global\.dat)",
     "cloudpickle": r"cloudpickle/.*\.py",
     "gymnasium": r"gymnasium/(?!envs/(box2d|mujoco|phys2d|tabular)/).*\.py",
     "typing_extensions": r"typing_extensions\.py",
 }
-"""The installed libraries that live blocks have beside NumPy, and which of their files."""
+"""The installed libraries that live blocks get, and which of their files."""
 
 _distributions = cache(packages_distributions)  # slow, and seldom needed
 

@@ -1,41 +1,37 @@
 """What of the course the page's Python gets: no more than the notebooks' wheel has."""
 
 import json
-import tempfile
 from pathlib import Path
-from typing import Any
 
 from rlbook.present.language import Language
 from rlbook.present.live.browser import WORDS
 from rlbook.publish.export.wheel import Wheels
-from rlbook.publish.fill.live import blocks_by_line
+from rlbook.publish.fill.live import live_blocks
+from rlbook.publish.fill.page import Page
 from rlbook.publish.html.python import write_python
 
 NOT_IN_A_PAGE = ("code/rlbook/publish/", "code/rlbook/__main__.py")
 
 
-def write_page_python(book: Path, wheels: Wheels) -> dict[str, Any] | None:
-    """Write `assets/python`, if any block is live, and give its list of files."""
-    if not any(map(blocks_by_line, wheels.pages)):
-        return None
+def needs_python(pages: list[Page]) -> bool:
+    """Whether any block is live."""
+    return any(map(live_blocks, pages))
+
+
+def write_page_python(
+    book: Path, wheels: Wheels, languages: dict[str, Language]
+) -> str:
+    """Write the scripts in `assets/python`, and give their list as JSON."""
+    if not needs_python(wheels.pages):
+        return ""
     files = {
         place: content
         for place, content in wheels.files.items()
         if place.endswith(".py") and not place.startswith(NOT_IN_A_PAGE)
     }
-    codes = [edition.code for edition in wheels.course.editions]
-    for code in codes:
-        files[WORDS.format(code=code)] = _catalogue(code, wheels.files)
-    return write_python(book / "assets" / "python", files, codes)
-
-
-def _catalogue(code: str, files: dict[str, bytes]) -> bytes:
-    """As a notebook would read it from the wheel."""
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch, code, "catalogue")
-        folder.mkdir(parents=True)
-        for place, content in files.items():
-            if place.startswith(f"book/{code}/catalogue/"):
-                (folder / Path(place).name).write_bytes(content)
-        words = Language.load(folder.parent).catalogue
-    return json.dumps(words, default=sorted, sort_keys=True).encode()
+    for code, language in languages.items():
+        words = language.catalogue and wheels.public_part(code, language.catalogue)
+        text = json.dumps(words, default=sorted, sort_keys=True, ensure_ascii=False)
+        files[WORDS.format(code=code)] = text.encode()
+    listed = write_python(book / "assets" / "python", files, languages)
+    return json.dumps(listed, separators=(",", ":"))

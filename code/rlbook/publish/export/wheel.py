@@ -3,6 +3,7 @@
 import ast
 import re
 import tomllib
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -67,6 +68,7 @@ class Wheels:
         self.course, self.pages, self.solutions = course, pages, solutions
         self.fingerprint = installation.fingerprint(course.root)
         self.files: dict[str, bytes] = {}
+        self.whole_catalogues: dict[str, list[Path]] = defaultdict(list)
         self.code = self._code()
         if not solutions:
             self.code = {p: t for p, t in self.code.items() if BUILDER not in p.parents}
@@ -120,6 +122,17 @@ class Wheels:
                 self.files[path.relative_to(self.course.root).as_posix()] = record
             self.for_instructors.write(book, self.files, self.fingerprint)
 
+    def public_part(
+        self, code: str, catalogue: dict[str, set[str]]
+    ) -> dict[str, set[str]]:
+        """An edition's entries that are in the wheels, or that their code uses."""
+        public: set[object] = {
+            m for path in self.whole_catalogues[code] for m, _ in entries(path)
+        }
+        if catalogue.keys() - public:
+            public = public | self._messages(self.code)
+        return {m: words for m, words in catalogue.items() if m in public}
+
     def _add(self, path: Path, content: bytes | None = None) -> None:
         if PACKAGE in path.parents:
             place = "code" / path.relative_to(SOURCE_ROOT)
@@ -153,6 +166,7 @@ class Wheels:
             for path in files_in(edition.folder, "catalogue/*.po"):
                 if self.solutions and path.name in names:
                     self._add(path)
+                    self.whole_catalogues[edition.code].append(path)
                     continue
                 wanted = wanted or self._messages(code)
                 if kept := [pair for pair in entries(path) if pair[0] in wanted]:

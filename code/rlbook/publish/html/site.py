@@ -67,6 +67,8 @@ class Site:
     """The address, from the book's folder, of the wheel that notebooks need."""
     course_wheel: str | None = None
     """That of the wheel from which an instructor copies the course."""
+    python: str = ""
+    """The list, as JSON, of the scripts that hold the live blocks' Python."""
     draft: bool = False
     pdf: bool = False
     private: tuple[Path, ...] = ()

@@ -6,13 +6,15 @@ from pathlib import Path
 
 from rlbook.files.installation import fingerprint
 from rlbook.files.problems import Problem, SourceError
+from rlbook.publish.export.page_python import needs_python, write_page_python
+from rlbook.publish.export.wheel import Wheels
 from rlbook.publish.fill.claims import FalseClaim, listed_once
 from rlbook.publish.fill.page import Page
 from rlbook.publish.html.assets import write_assets
 from rlbook.publish.html.edition import write_edition
 from rlbook.publish.html.site import Job, Written
 from rlbook.publish.output import exclusive
-from rlbook.publish.prepare import prepare
+from rlbook.publish.prepare import Prepared, prepare
 from rlbook.publish.run.cache import Cache
 from rlbook.publish.source.course import load_course
 
@@ -36,6 +38,8 @@ class Draft:
         self.written: dict[Path, tuple[Job, Written]] = {}
         self.code = ""
         self.withheld: object = None
+        self.python: tuple[object, str] = None, ""
+        """The chapters' code when the live blocks' Python was written, and its list."""
         # An earlier draft may have been stopped halfway, or made by other code.
         shutil.rmtree(work / "sphinx", ignore_errors=True)
 
@@ -70,11 +74,14 @@ class Draft:
             if not self.code:
                 write_assets(book / "assets", prepared.pages.values(), self.cache)
                 self.code = fingerprint(self.root)
+                self.python = None, ""
+            python = self._python(prepared, book)
         self.pages = prepared.pages
         problems: list[Problem] = []
         false_claims: list[FalseClaim] = []
         scratch = self.work / "sphinx"
-        for job in prepared.jobs(book, scratch, fingerprint=self.code, draft=True):
+        kind = {"fingerprint": self.code, "python": python, "draft": True}
+        for job in prepared.jobs(book, scratch, **kind):
             last, written = self.written.pop(job.output, (None, Written()))
             if not last or (last.site, last.pages) != (job.site, job.pages):
                 written = write_edition(job)
@@ -92,3 +99,17 @@ class Draft:
             self.announce(claim.describe(self.root))
         if problems:
             raise SourceError(*problems)
+
+    def _python(self, prepared: Prepared, book: Path) -> str:
+        """Write the live blocks' Python, unless only prose has changed."""
+        pages, course = list(prepared.pages.values()), prepared.course
+        if not needs_python(pages):
+            return ""
+        code = [
+            ([(c.source, c.tags) for c in p.cells], p.listings, len(p.withheld))
+            for p in pages
+        ]
+        if code != self.python[0]:
+            wheels = Wheels(course, pages, course.released is None)
+            self.python = code, write_page_python(book, wheels, prepared.languages)
+        return self.python[1]

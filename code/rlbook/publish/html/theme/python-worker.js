@@ -42,6 +42,9 @@ function imported(bytes) {
   return import(address).catch(() => import(`data:text/javascript,${source}`));
 }
 
+const dump = []; // what Python says as it dies
+const note = (line) => dump.push(line);
+
 async function start(packs) {
   const files = new Map((await Promise.all(packs.map(unpacked))).flat());
   // Pyodide gets its files from here, and nothing reaches the network.
@@ -60,7 +63,7 @@ async function start(packs) {
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(
     ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => imported(files.get(name))),
   );
-  const options = { indexURL: NOWHERE, createPyodideModule, env: { PYTHONINSPECT: "" } };
+  const options = { indexURL: NOWHERE, createPyodideModule, stdout: note, stderr: note };
   const python = await Promise.race([loadPyodide(options), refusal]);
   for (const [name, bytes] of files) {
     if (!name.includes("/")) continue;
@@ -76,6 +79,29 @@ from rlbook.present.live.browser import serve
 serve`);
 }
 
+/** Recursion through C, as in __repr__, overflows the browser's stack before Python's. */
+function overflowed(error, request) {
+  const ids = JSON.parse(request).data.blocks.map(({ id }) => id);
+  const frames = dump.map((line) => /File "(.+)", line (\d+)/.exec(line));
+  const [, block = null, line] = frames.find((frame) => ids.includes(frame?.[1])) ?? [];
+  postMessage({ ...error, block, line: block && Number(line) });
+  postMessage({ type: "ended", outcome: "failed", isSpent: true });
+}
+
+function run(serve, request) {
+  let ifOverflow;
+  try {
+    serve(request, (json) => {
+      const event = JSON.parse(json);
+      if (event.type === "if-overflow") ifOverflow = event.error;
+      else postMessage(event);
+    });
+  } catch (error) {
+    if (!ifOverflow || !/call stack|too much recursion/.test(error?.message)) throw error;
+    overflowed(ifOverflow, request);
+  }
+}
+
 let serve;
 self.onmessage = async ({ data }) => {
   try {
@@ -83,9 +109,10 @@ self.onmessage = async ({ data }) => {
       serve = await start(data.packs);
       postMessage({ type: "ready" });
     } else {
-      serve(data.request, (event) => postMessage(JSON.parse(event)));
+      run(serve, data.request);
     }
   } catch (error) {
-    postMessage({ type: "broken", cause: String(error?.stack ?? error).slice(0, 4000) });
+    postMessage({ type: "broken", cause: [error, ...dump].join("\n").slice(0, 4000) });
   }
 };
+//# sourceURL=python-worker.js
