@@ -18,6 +18,9 @@ from rlbook.present.checks import Mistake, check
 def doubles(f, *, seed):
     if f(2) != 4:
         raise Mistake("İki katı değil")"""
+DRAWING = """\
+from rlbook.present import charts, figures
+figures.figure(lambda: charts.chart("x", "y")[0])()"""
 STUB = "def double(x):\n    ...\n\ndoubles(double)"
 ANSWER = "def double(x):\n    return 2 * x  # SECRET\n\ndoubles(double)"
 EXERCISE = "\n```{exercise} Double\n:label: ex-double\nWrite it.\n```\n"
@@ -157,7 +160,7 @@ def test_what_the_page_could_not_do_is_refused_with_its_line(tmp_path):
         "a": (cell(CHECK) + cell(STUB), "fails its check"),
         "b": (cell(CHECK) + cell(ANSWER, "stub"), "passes its check already"),
         "c": (cell("x = 1", "stub"), "must call a check"),
-        "d": (cell("import matplotlib.pyplot as p\np.plot([1]);", "live"), "or Curves"),
+        "d": (cell(DRAWING, "live"), "or Curves"),
         "f": (cell("f = len", "carry") + cell("f", "live"), "cannot carry f"),
         "e": (cell("x = 1", "remove-cell") + cell("x", "live"), "cannot get x"),
     }
