@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rlbook.bandits import argmax, draw, softmax, update_by_step, update_mean
+from rlbook.core import choosing
 from rlbook.plain import bandits as plain
 from tests.bandits.support import Loaded, assert_shares, quick
 
@@ -80,3 +81,14 @@ def test_draw_follows_the_probabilities(pi):
 def test_few_runs_and_many_draw_alike_and_never_an_impossible_arm(runs, u, arm):
     assert (draw(in_runs([0, 0.25, 0, 0.75], runs), Loaded(u)) == arm).all()
     assert plain.draw([0, 0.25, 0, 0.75], Mock(random=lambda: u)) == arm
+
+
+@pytest.mark.parametrize("kind", [np.array, tuple, lambda row: dict(enumerate(row))])
+def test_the_plain_argmax_takes_any_row_of_scores(kind):
+    assert choosing.argmax(kind([1.0, 7.0, 2.0]), None) == 1
+    assert choosing.argmax(kind([5, 1, 5]), Mock(random=lambda: 0.9)) == 2
+
+
+def test_the_plain_argmax_never_ranks_the_keys_of_a_dict():
+    with pytest.raises(KeyError):
+        choosing.argmax({1: 9.0, 2: 0.0}, None)

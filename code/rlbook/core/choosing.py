@@ -2,6 +2,8 @@
 
 from typing import Any, Protocol
 
+from rlbook.core.arrays import Floats
+
 
 class Rng(Protocol):
     """A source of chance: NumPy's generator, or the course's own stream."""
@@ -13,8 +15,10 @@ class Rng(Protocol):
         """A uniform whole number from 0 to n − 1."""
 
 
-def argmax(scores: list[float], rng: Rng) -> int:
+def argmax(scores: list[float] | Floats, rng: Rng) -> int:
     """The action with the highest score. A tie is drawn by lot."""
+    if not isinstance(scores, list):  # such as an array
+        scores = [scores[a] for a in range(len(scores))]
     top = max(scores)
     if scores.count(top) == 1:
         return scores.index(top)
