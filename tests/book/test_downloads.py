@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import nbformat
 import pytest
+from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
 from tests.book.environments import Environment
@@ -52,17 +53,22 @@ def execute(notebook, environment, *first):
 
 
 def assert_matches(book, page, outputs):
-    html = (book / f"{page}.html").read_text("utf-8")
+    outside = soup(book, page).article
+    for solution in outside.select("details.solution"):  # a notebook folds them as text
+        solution.extract()
     shown = [output.get("data", {}) for output in outputs]
     assert not [o for o in outputs if o.output_type == "error"], page
     assert not [o for o in outputs if o.get("name") == "stderr"], page
-    blocks = soup(book, page).select(".cell_output pre")
+    blocks = outside.select(".cell_output pre")
     printed = "".join(output.get("text", "") for output in outputs)
     assert printed.split() == " ".join(block.text for block in blocks).split(), page
     tables = [data["text/html"] for data in shown if "text/html" in data]
-    assert tables == re.findall(r"<table><thead>.*?</table>", html, re.S), page
+    built = outside.select(".cell_output table, figure.table table")
+    assert [BeautifulSoup(t, "html.parser").table for t in tables] == built, page
     figures = sum("image/png" in data for data in shown)
-    assert figures == html.count('<img class="only-light"'), page
+    assert figures == len(outside.select("img.only-light")), page
+    verdicts = [data["text/markdown"][0] for data in shown if "text/markdown" in data]
+    assert verdicts.count("✗") == len(outside.select('[data-kind="stub"]')), page
 
 
 def notebooks_of(book, code):

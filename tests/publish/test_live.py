@@ -124,6 +124,37 @@ def test_a_stub_shows_nothing_and_its_solution_shows_that_it_passed(built):
     assert page.select_one("#fig-a img")["alt"] == "Up"
 
 
+def notebook_of(course):
+    cells = json.loads(course.read("_build/html/tr/downloads/a.ipynb"))["cells"]
+    return [c for c in cells if c["cell_type"] == "code"], cells[-1]["source"]
+
+
+def test_a_notebook_has_the_stub_to_run_and_the_solution_folded(built):
+    code, last = notebook_of(built)
+    assert code[-1]["source"] == STUB
+    assert last.startswith("<details><summary>Çözüm</summary>\n\n")
+    assert ANSWER in last and last.endswith("</details>")
+
+
+@pytest.mark.parametrize(
+    ("later", "runs"), [(["y", "live"], True), (["y"], True), (["1", "live"], False)]
+)
+def test_a_solution_runs_in_a_notebook_only_if_a_later_cell_needs_it(
+    tmp_path, later, runs
+):
+    table = cell("from rlbook.present import Table\nTable({'A': [77]})")
+    worked = "Words." + table + "\n```{caption} tab-a\nA.\n```\n" + cell("y = 2")
+    hint = "\n```{hint}\n:class: dropdown\nThink.\n```\n"
+    course = Sample.of(tmp_path, a=EXERCISE + hint + solution(worked) + cell(*later))
+    course.build()
+    code, _ = notebook_of(course)
+    collapsed = [c["source"] for c in code if "jupyter" in c["metadata"]]
+    assert len(collapsed) == 2 * runs == len(code) - 2
+    text = course.read("_build/html/tr/downloads/a.ipynb")
+    assert "</summary>\\n\\nThink." in text and "</summary>\\n\\nWords." in text
+    assert (">77<" in text) != runs
+
+
 def test_a_student_edition_keeps_the_stub_and_not_its_solution(built, tmp_path):
     course = built.copy(tmp_path / "students")
     course.build(solutions=False)

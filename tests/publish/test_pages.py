@@ -53,7 +53,8 @@ def test_a_notebook_has_plain_prose_and_every_cell_but_the_kept_values(built):
     text = "\n".join("".join(cell["source"]) for cell in cells)
     assert "The total is −1.234,50, so $x = -1.234{,}5$." in text
     assert "**Alıştırma\xa01.1 (Double it)**" in text
-    assert [cell["cell_type"] for cell in cells].count("code") == 4
+    assert [cell["cell_type"] for cell in cells].count("code") == 3
+    assert "secretcode" in text.partition("<details>")[2]
     assert not [word for word in ("{{", "{claim}", "{numref}", "keep(") if word in text]
 
 

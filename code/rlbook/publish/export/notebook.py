@@ -17,6 +17,10 @@ from rlbook.publish.html.site import Job
 from rlbook.publish.source.cells import Cell
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+COLLAPSED = {
+    "jupyter": {"source_hidden": True, "outputs_hidden": True},
+    "cellView": "form",  # Colab's
+}
 
 
 def obstacle(page: Page) -> Problem | None:
@@ -51,8 +55,8 @@ def write_notebook(
     if not has_notebook(page):
         path.unlink(missing_ok=True)  # a preview may have made one
         return
-    blocks = MarkdownWriter(env, name, job.pages).blocks(doctree)
-    cells = [*_first_cells(job, page), *_cells(blocks)]
+    writer = MarkdownWriter(env, name, job.pages)
+    cells = [*_first_cells(job, page), *_cells(writer.blocks(doctree), writer.needed)]
     # Plain JSON, since nbformat's helpers validate each cell and give it a random id.
     notebook = {
         "cells": [cell | {"id": f"cell-{n}"} for n, cell in enumerate(cells)],
@@ -85,7 +89,9 @@ def _first_cells(job: Job, page: Page) -> Iterator[dict[str, Any]]:
         yield _code_cell("\n".join(dict.fromkeys(carried.values())))
 
 
-def _cells(blocks: Iterator[str | Cell]) -> Iterator[dict[str, Any]]:
+def _cells(
+    blocks: Iterator[str | Cell], collapsed: set[int]
+) -> Iterator[dict[str, Any]]:
     text: list[str] = []
     for block in [*blocks, None]:
         if isinstance(block, str):
@@ -96,7 +102,9 @@ def _cells(blocks: Iterator[str | Cell]) -> Iterator[dict[str, Any]]:
             if text:
                 yield _text_cell("\n\n".join(text))
             if block:
-                yield _code_cell(block.source, *{"raises-exception"} & set(block.tags))
+                made = _code_cell(block.source, *{"raises-exception"} & set(block.tags))
+                made["metadata"] |= COLLAPSED if block.line in collapsed else {}
+                yield made
             text = []
 
 

@@ -5,13 +5,17 @@ import re
 import textwrap
 from collections.abc import Iterator
 from functools import partial
+from html import escape
+from itertools import groupby
 from pathlib import Path
 
 from docutils import nodes
 from sphinx.environment import BuildEnvironment
 from sphinx.util.images import guess_mimetype
 
+from rlbook.publish.export.worksheet import needed_solution_cells
 from rlbook.publish.fill.page import Page
+from rlbook.publish.html.folds import fold
 from rlbook.publish.html.markup import caption_number
 from rlbook.publish.run.results import TableResult
 from rlbook.publish.source.cells import Cell
@@ -28,6 +32,9 @@ class MarkdownWriter:
         self.env = env
         self.pages = pages
         self.blocks_of_page = pages[name].blocks
+        self.needed = needed_solution_cells(pages[name])
+        self.is_folding = False
+        """Whether it is inside a solution that is shown with its built results."""
         self._number = partial(caption_number, env, name)
         self.numbers = env.toc_fignumbers.get(name, {})
 
@@ -38,7 +45,11 @@ class MarkdownWriter:
                 return
             case nodes.raw():
                 yield from filter(None, [self._raw(node)])
-            case nodes.container() if cell := self._shown_cell(node):
+            case fold() if {"solution", "hint"} & set(node["classes"]):
+                yield from self._folded(node, depth)
+            case nodes.container() if not self.is_folding and (
+                cell := self._shown_cell(node)
+            ):
                 yield cell
             case nodes.title() if isinstance(node.parent, nodes.section):
                 yield f"{'#' * depth} {self.inline(node)}"
@@ -94,13 +105,32 @@ class MarkdownWriter:
                 return self._raw(node) if "result" in node or "images" in node else ""
         return inside
 
+    def _folded(self, node: fold, depth: int) -> Iterator[str | Cell]:
+        """A hint or solution under its title; a cell that must run is collapsed."""
+        cells = filter(None, map(self._shown_cell, node.findall(nodes.container)))
+        was = self.is_folding
+        self.is_folding = was or not any(cell.line in self.needed for cell in cells)
+        parts = [
+            part for child in node.children[1:] for part in self.blocks(child, depth)
+        ]
+        self.is_folding = was
+        title = escape(node[0].astext())
+        for is_text, run in groupby(parts, lambda part: isinstance(part, str)):
+            if is_text:
+                text = "\n\n".join(map(str, run))
+                yield f"<details><summary>{title}</summary>\n\n{text}\n\n</details>"
+            else:
+                yield from run
+
     def _shown_cell(self, node: nodes.container) -> Cell | None:
         cell = self.blocks_of_page[node["cell_index"]] if "cell_index" in node else None
         return cell if isinstance(cell, Cell) and not cell.is_removed else None
 
     def _raw(self, node: nodes.raw) -> str:
         """HTML as it is, and a result as it was built if no cell here makes it."""
-        if node.get("is_live") or node.get("format") != "html":
+        if (node.get("is_live") and not self.is_folding) or node.get(
+            "format"
+        ) != "html":
             return ""
         if "result" not in node:
             html = node.astext()

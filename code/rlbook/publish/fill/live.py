@@ -27,14 +27,14 @@ def live_blocks(page: Page) -> list[LiveBlock]:
     return list(blocks_by_line(page).values())
 
 
-def blocks_by_line(page: Page) -> dict[int, LiveBlock]:
-    """The same, by the line at which each starts in the chapter."""
+def blocks_by_line(page: Page, carrying: bool = True) -> dict[int, LiveBlock]:
+    """The same, by their lines. Unless `carrying`, no values stand in for a cell."""
     ids = _ids(page)
     blocks: dict[int, LiveBlock] = {}
     in_solution = False
     for block in page.blocks if ids else []:
         if isinstance(block, Cell):
-            if made := _of_cell(page, block, ids.get(block.line, "")):
+            if made := _of_cell(page, block, ids.get(block.line, ""), carrying):
                 blocks[block.line] = replace(made, in_solution=in_solution)
         elif block.directive and block.line in ids:
             names = block.directive.argument.split()
@@ -63,10 +63,10 @@ def in_language(block: LiveBlock, language: Language) -> LiveBlock:
     return replace(block, source=code.removesuffix("\n"))
 
 
-def _of_cell(page: Page, cell: Cell, block_id: str) -> LiveBlock | None:
+def _of_cell(page: Page, cell: Cell, block_id: str, carrying: bool) -> LiveBlock | None:
     changed = page.changes.get(cell.line, Changed())
     changes = changed.by_statement
-    if "carry" in cell.tags:
+    if carrying and "carry" in cell.tags:
         lines = [*literals.IMPORTS.split("\n"), *changed.carried]
         return LiveBlock("", "fixed", "\n".join(lines), [[] for _ in lines])
     if block_id:
