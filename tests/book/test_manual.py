@@ -46,6 +46,10 @@ def test_an_instructor_adds_an_arm_an_agent_a_chapter_and_a_language(book, tmp_p
     course.write(problems, re.sub(r"(?m)^THREE_ARMS.*\n", arms, course.read(problems)))
     for place in re.findall(r"(?:Create|new file,) `(\S+)`:", MANUAL):
         course.write(place, block_after(f"`{place}`:"))
+    chapter = "book/tr/explore-first.md"
+    course.write(
+        chapter, course.read(chapter) + "\n" + block_after("to the end of the chapter")
+    )
     plain = block_after("Pass the class itself")
     said = run("python", "-c", plain, folder=course.root / "code")
     assert said == "[  3   3   3 191] True\n"
@@ -68,6 +72,7 @@ def test_an_instructor_adds_an_arm_an_agent_a_chapter_and_a_language(book, tmp_p
     page = course.page("en/explore-first.html", "draft")
     assert re.search(r"Fark \d,\d{3}\xa0±", page.text)
     assert page.select_one("details.solution .output").text.strip() == "7.5"
+    assert [block["data-kind"] for block in page.select(".live")] == ["cell", "stub"]
     assert [a.text for a in page.select(".switch-language")] == ["Türkçe", "ไทย"]
 
 

@@ -1,11 +1,10 @@
 """The book's checks take any right program, and name each usual mistake."""
 
-import ast
-
 import pytest
 
 from rlbook.files.installation import package_files
 from rlbook.present.language import Language, using
+from rlbook.publish.fill.mistakes import mistakes_in
 from tests.exercises.programs import OTHER_SEEDS, RIGHT, WRONG, verdict_of
 from tests.publish.courses import ROOT
 
@@ -43,12 +42,8 @@ def test_a_mistake_gets_its_own_message_in_each_language(program, start):
 
 
 def test_every_message_has_a_wrong_program_of_its_own():
-    messages = {
-        ast.literal_eval(node.args[0])
-        for path in package_files("present/**/*.py")
-        for node in ast.walk(ast.parse(path.read_text("utf-8")))
-        if isinstance(node, ast.Call) and ast.unparse(node.func) == "Mistake"
-    }
+    sources = (path.read_text("utf-8") for path in package_files("present/**/*.py"))
+    messages = {message for source in sources for message in mistakes_in(source)}
     meant = {start: {m for m in messages if m.startswith(start)} for *_, start in WRONG}
     assert [start for start, found in meant.items() if len(found) != 1] == []
     assert messages - set().union(*meant.values()) == set()

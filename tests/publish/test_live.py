@@ -173,6 +173,14 @@ def test_a_removed_cell_gives_the_page_only_its_imports(tmp_path):
     assert not course.page("tr/b.html").select("#live-data, [src*=live]")
 
 
+def test_a_message_that_no_cell_met_needs_its_entry_too(course):
+    rare = CHECK + '\n    if f(0):\n        raise Mistake("Zero is rare")'
+    for place in ("book/tr/other.md", "book/th/other.md"):
+        more = cell(rare.replace("İki katı değil", "Reward")) + cell(STUB, "stub")
+        course.write(place, course.read(place) + more)
+    assert [p.split('"')[1] for p in course.problems()] == ["Zero is rare"] * 2
+
+
 def test_a_carried_value_stands_in_for_all_that_made_it(tmp_path):
     slow = "import numpy as np\nfrom rlbook.stats import estimate\nslow = np.eye(2)"
     kept = "kept = {'a': estimate(slow), (1,): [slow[0, 0], slow > 0, -np.inf, 0.1]}"

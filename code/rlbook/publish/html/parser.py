@@ -10,10 +10,11 @@ from myst_nb.core.loggers import SphinxDocLogger
 from myst_nb.core.nb_to_tokens import notebook_to_tokens
 from myst_nb.sphinx_ import Parser as NotebookParser
 
+from rlbook.publish.fill.mistakes import messages_of_checks
 from rlbook.publish.fill.page import Page, result_index
 from rlbook.publish.html.outputs import OutputRenderer, paste_from_other_pages
 from rlbook.publish.html.renderer import Renderer
-from rlbook.publish.html.site import Outline
+from rlbook.publish.html.site import Job, Outline
 from rlbook.publish.html.state import JOB
 from rlbook.publish.source.cells import Cell
 from rlbook.publish.source.dialect import create_parser
@@ -34,7 +35,7 @@ class Parser(NotebookParser):  # type: ignore[misc]
         renderer.filler = prose = page.prose()
         prose.words(chapter.description.text, chapter.description.line)
         prose.words(str(chapter.front_matter.get("part") or ""), 1)
-        for label, line in page.untranslated.items():
+        for label, line in _untranslated(job, page).items():
             prose.lacks(label, line)
         parser.options.update({"document": document, "nb_config": config})
         document["nb_renderer"] = OutputRenderer(renderer, logger)
@@ -52,6 +53,14 @@ class Parser(NotebookParser):  # type: ignore[misc]
             prose.false_claims,
             prose.shown | dict(page.numbers()),
         )
+
+
+def _untranslated(job: Job, page: Page) -> dict[str, int]:
+    """The labels that the cells showed or their checks may show, which lack an entry."""
+    if (known := job.language.catalogue) is None:
+        return page.untranslated
+    checks = messages_of_checks(page, job.site.root)
+    return {m: line for m, line in checks if m not in known} | page.untranslated
 
 
 class Client(NotebookClientBase):  # type: ignore[misc]
