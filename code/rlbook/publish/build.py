@@ -19,6 +19,7 @@ from rlbook.publish.fill.claims import listed_once
 from rlbook.publish.html.assets import write_assets
 from rlbook.publish.html.edition import write_edition
 from rlbook.publish.html.libraries import browser_libraries
+from rlbook.publish.html.offline import write_offline
 from rlbook.publish.html.site import Job, Written
 from rlbook.publish.output import exclusive, refuse_source_folder, replacing
 from rlbook.publish.prepare import Prepared, prepare
@@ -87,6 +88,7 @@ def build(root: Path, options: Options, announce: Announce, folder: Path) -> Pat
                     announce(f"printing {job.outline.code}")
                     with using(job.language):
                         print_edition(staging, job.outline)
+            write_offline(staging, jobs[0].site.course_wheel)  # last: it lists the rest
         obstacles = filter(None, map(obstacle, prepared.pages.values()))
         unequal = differing_cells(
             [p.chapter for job in jobs[1:] for p in job.pages.values()]

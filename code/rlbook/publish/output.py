@@ -15,7 +15,9 @@ RECORD = ".rlbook.json"
 """In a book's folder: what the build wrote, and whose solutions that holds."""
 ALL = "*"
 OWN_LINK = re.compile(r'(?:href|src)="([^":?#]+)')
-BUILT = re.compile(r"(^|/)(_?downloads|figures|_images|_static)/|search-index\.js$")
+BUILT = re.compile(
+    r"(^|/)(_?downloads|figures|_images|_static)/|(search|work)-index\.js$"
+)
 
 
 def refuse_source_folder(root: Path, book: Path) -> None:

@@ -69,7 +69,7 @@ def _numbers(value: Any) -> list[float]:
     return [float(x) for x in items] if are_numbers else []
 
 
-def _expected(value: float, spec: str) -> dict[str, Any]:
+def expected(value: float, spec: str) -> dict[str, Any]:
     """What `answer-judge.js` compares with. `shown` counts in the last place."""
     asked = SPEC.fullmatch(spec)
     assert asked
@@ -91,7 +91,7 @@ def _form(answer: Answer, values: list[float], spec: str) -> tuple[str, str]:
     field, blank = escape(f"answer-{answer.id}"), Verbatim("{n}")
     data = {
         "id": answer.id,
-        "expected": json.dumps([_expected(value, spec) for value in values]),
+        "expected": json.dumps([expected(value, spec) for value in values]),
         "right": _("That is right."),
         "wrong": _("That is not right. Try again."),
         "close": _("You are close. Give {n} decimals.", n=blank),

@@ -24,6 +24,7 @@ from rlbook.publish.html.assets import named_in
 from rlbook.publish.html.settings import settings_for
 from rlbook.publish.html.site import Job, Mention, Written
 from rlbook.publish.html.state import JOB
+from rlbook.publish.html.work import write_places
 
 LEFTOVERS = (".buildinfo", "objects.inv", "searchindex.js")
 WARNING = re.compile(
@@ -130,6 +131,7 @@ class _Writing:
             written.mentions |= self.mentions[name]
         if job.outline:
             search.write_index(job)
+            write_places(job)
 
     def write(self, message: str) -> None:
         """Sphinx writes each warning here in one piece."""

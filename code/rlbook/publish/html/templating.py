@@ -13,6 +13,7 @@ from rlbook.publish.html.live import live_data
 from rlbook.publish.html.search import readable_text
 from rlbook.publish.html.site import Job, home_from
 from rlbook.publish.html.state import JOB
+from rlbook.publish.html.work import work_data
 from rlbook.publish.run.results import FigureResult
 
 # The theme has its own styles for these, and needs none of Sphinx's scripts.
@@ -61,6 +62,7 @@ def add_page_context(
         later=entries[at + 1] if at is not None and at + 1 < len(entries) else None,
         headings=_headings(doctree) if doctree else [],
         live=live_data(page) if page else "",
+        work=work_data(job, name),
         hands_on=sorted({figure.script for figure in results if figure.script}),
         base=f"{app.config.html_baseurl.rstrip('/')}/"
         if app.config.html_baseurl

@@ -10,10 +10,26 @@ for (const form of document.querySelectorAll("form.answer")) {
     status.dataset.kind = verdict?.kind ?? "";
   };
 
-  input.addEventListener("input", () => show(null));
+  const restore = () => {
+    const { text = null, passed = false } = rlbookWork.answer(id) ?? {};
+    if (input.value !== (text ?? "")) {
+      input.value = text ?? "";
+      show(null);
+    }
+    // Judged again, since a new build may have another value.
+    if (passed && judge().kind === "right") show(judge());
+  };
+
+  input.addEventListener("input", () => {
+    show(null);
+    rlbookWork.saveAnswer(id, input.value);
+  });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     show(judge());
+    if (judge().kind === "right") rlbookWork.markAnswered(id);
   });
+  rlbookWork.onChange(restore);
+  restore();
   form.querySelector(".answer-field").hidden = false;
 }
