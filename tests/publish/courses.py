@@ -1,11 +1,14 @@
 """A small course that builds in seconds, and ways to edit and build it."""
 
+import base64
+import io
 import os
 import re
 import shutil
 import signal
 import subprocess
 import sys
+import tarfile
 import time
 import urllib.request
 import zipfile
@@ -203,8 +206,9 @@ class Sample:
         return files_of(self.html)
 
     def published(self):
-        """Every file of the book, with those inside its wheels."""
+        """Every file of the book, with those inside its wheels and its Python."""
         files = self.files()
+        files |= python_files(self.html, "course")
         for wheel in self.html.glob("downloads/**/*.whl"):
             kind = "notebooks/" if wheel.parent.name == "notebooks" else ""
             with zipfile.ZipFile(wheel) as packed:
@@ -223,6 +227,16 @@ def files_of(folder):
         for path in folder.rglob("*")
         if path.is_file()
     }
+
+
+def python_files(book, kind):
+    """What one kind of the scripts in `assets/python` holds."""
+    scripts = sorted(book.glob(f"assets/python/{kind}-*.js"))
+    data = b"".join(base64.b64decode(s.read_text().split('"')[3]) for s in scripts)
+    if not data:
+        return {}
+    with tarfile.open(fileobj=io.BytesIO(data)) as packed:
+        return {entry.name: packed.extractfile(entry).read() for entry in packed}
 
 
 def differing(one, other):

@@ -11,6 +11,7 @@ from rlbook.present.words import Label, Verbatim
 
 DECIMAL_COMMA = re.compile(r"(?<![\w.,\[])\d+,\d+(?![\w.,\]])")
 COMMA_SYMPTOM = re.compile(r"tuple|positional argument|leading zeros|one number")
+TOO_LARGE = re.compile(r"array is too big|Maximum allowed \w+ exceeded|GiB of memory")
 STRAY = re.compile(r"invalid (?:non-printable )?character .*U\+([0-9A-F]+)")
 
 
@@ -55,6 +56,8 @@ def _hint(error: BaseException, message: str, code: str) -> Label | None:
         return hint
     if COMMA_SYMPTOM.search(message) and DECIMAL_COMMA.search(code):
         return Label("In Python, a decimal is written with a point: 0.1, and not 0,1.")
+    if TOO_LARGE.search(message):
+        return Label("This is too large for a page. Try fewer runs, steps or items.")
     match error:
         case UnboundLocalError():
             return Label(

@@ -1,6 +1,7 @@
 """Give each run the course's modules anew, and undo what it did to the libraries."""
 
 import builtins
+import logging
 import os
 import random
 import sys
@@ -56,6 +57,7 @@ def fresh_python(folders: Sequence[Path], hooks: Sequence[Any]) -> Iterator[Libr
     libraries = Libraries()
     path, finders, environment = [*sys.path], [*sys.meta_path], dict(os.environ)
     limit, directory = sys.getrecursionlimit(), Path.cwd()
+    handlers, level = [*logging.root.handlers], logging.root.level
     hidden, registered = _take_modules(folders), _take_environments()
     sys.path[:0] = map(str, folders)
     sys.meta_path[:0] = [*hooks, missing.StandIns()]
@@ -71,6 +73,8 @@ def fresh_python(folders: Sequence[Path], hooks: Sequence[Any]) -> Iterator[Libr
         _take_environments()
         sys.modules.update(hidden)
         _registry().update(registered)
+        logging.root.handlers[:] = handlers  # the run's own would write to its output
+        logging.root.setLevel(level)
         os.chdir(directory)
         for name in os.environ.keys() - environment.keys():
             del os.environ[name]

@@ -49,7 +49,7 @@ def run(
     try:
         with fresh_python(folders, [page.replacing]) as libraries:
             # NumPy's and `decimal`'s settings are context variables.
-            context = contextvars.copy_context()
+            context = contextvars.Context()
             spare = bytes(SPARE_BYTES)
             try:
                 context.run(page.run, libraries, data["language"], words)
@@ -62,7 +62,9 @@ def run(
         if isinstance(error, MemoryError):
             emit({"type": "notice", "kind": "memory"})
         return "failed"
-    page.output.flush()
+    finally:
+        page.output.flush()
+        page.output.is_muted = True  # an object of this run may outlive it
     return "done"
 
 

@@ -51,7 +51,10 @@ def write_python(
 def _write_parts(folder: Path, kind: str, content: bytes) -> Iterator[tuple[str, int]]:
     digest = hashlib.sha256(content).hexdigest()[:12]
     for count, start in enumerate(range(0, len(content), PART_BYTES), 1):
-        name, part = f"{kind}-{digest}-{count:02}.js", content[start:][:PART_BYTES]
+        name, part = (
+            f"{kind}-{digest}-{count:02}.js",
+            content[start : start + PART_BYTES],
+        )
         text = base64.b64encode(part).decode()
         (folder / name).write_bytes(f'rlbookPython.receive("{name}","{text}")'.encode())
         yield name, len(part)
@@ -59,14 +62,19 @@ def _write_parts(folder: Path, kind: str, content: bytes) -> Iterator[tuple[str,
 
 @cache
 def _libraries() -> bytes:
-    return packed(
-        {
-            f"packages/{file.as_posix()}": file.read_binary()
-            for name, needed in IN_A_PAGE.items()
-            for file in distribution(name).files or ()
-            if re.fullmatch(needed, file.as_posix())
-        }
-    )
+    files = {}
+    for name, needed in IN_A_PAGE.items():
+        home = _home_of(name)
+        for path in [home / f"{name}.py", *(home / name).rglob("*")]:
+            place = path.relative_to(home).as_posix()
+            if re.fullmatch(needed, place):
+                files[f"packages/{place}"] = path.read_bytes()
+    return packed(files)
+
+
+def _home_of(library: str) -> Path:
+    """The folder in which it is installed."""
+    return Path(str(distribution(library).locate_file("")))
 
 
 def _locales(languages: Iterable[str]) -> Iterator[tuple[str, bytes]]:
@@ -79,10 +87,7 @@ def _locales(languages: Iterable[str]) -> Iterator[tuple[str, bytes]]:
             name = get_global("parent_exceptions").get(name) or name.rpartition("_")[0]
     for name in names:
         place = f"babel/locale-data/{name}.dat"
-        yield (
-            f"packages/{place}",
-            Path(str(distribution("babel").locate_file(place))).read_bytes(),
-        )
+        yield f"packages/{place}", (_home_of("babel") / place).read_bytes()
 
 
 def _licences() -> str:

@@ -137,19 +137,24 @@ window.rlbookPython = (() => {
   }
 
   function run({ id, edits = {} }, onEvent) {
-    stop();
+    endRun();
     return new Promise((resolve) => {
       const started = (current = newRun(onEvent, resolve));
       perform(started, id, edits).catch((error) => started === current && broken(error));
     });
   }
 
-  function stop() {
+  function endRun() {
     if (python?.isBusy) {
       discardPython();
       startPython(); // ready by the time that the reader has mended the loop
     }
     current?.end("stopped");
+  }
+
+  function stop() {
+    if (current && python && !python.isReady) discardPython();
+    endRun();
   }
 
   return { run, stop, receive };
