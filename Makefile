@@ -34,7 +34,7 @@ lint: .venv/has-lint
 check: .venv/has-check lint api pdf
 	$(BIN)/pytest -m book
 
-bench: .venv/has-test
+bench: .venv/has-test .venv/has-pdf book
 	TQDM_DISABLE=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks
 
 pdf: .venv/has-pdf

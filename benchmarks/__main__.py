@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from benchmarks import bandits, builds, chapters, field_visits, limits
+from benchmarks import bandits, builds, chapters, field_visits, limits, live
 
 results: dict[str, float] = {}
-for benchmark in (bandits, field_visits, limits, builds, chapters):
+for benchmark in (bandits, field_visits, limits, builds, chapters, live):
     for name, value in benchmark.measure().items():
         results[name] = round(value, 2)
         print(f"{name:32}{value:8.2f}", flush=True)

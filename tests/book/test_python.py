@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from tests.book.conftest import serving
+from tests.book.host import hosting
 from tests.book.pages import CHAPTERS, soup
 from tests.publish.courses import Sample, cell
 
@@ -14,14 +14,16 @@ pytestmark = pytest.mark.book
 MOST_BYTES = 11_000_000
 SAME_EVERYWHERE = """\
 from dataclasses import replace
+from functools import partial
 import gymnasium, numpy as np, rlbook.envs
 from rlbook import bandits, mdp
 from rlbook.plain.learners import QLearning
 wide = replace(mdp.COURSE_PROBLEM, worsening=(0.3,) * 8, start_ages=2)
 runs = bandits.summarize(bandits.TESTBED, bandits.UCB(2), steps=50, runs=20, seed=1)
 print(f"{runs.total_reward.sum():.9f} {mdp.policy_value(mdp.round_robin, wide):.9f}")
-print(mdp.run_seeds(10**5)[0][-1], mdp.episode_seeds(10**6, 2**32 - 1)[-1])
-print(mdp.cliff_walking(QLearning, runs=1, episodes=5).episode_rewards)
+print(mdp.run_seeds(10**5)[0][-1], mdp.episode_seeds(3 * 10**6, 2**32 - 1)[-1])
+make = partial(QLearning, gamma=1)
+print(mdp.cliff_walking(make, runs=1, episodes=5).episode_rewards)
 print(f"{mdp.optimal_values(gymnasium.make('FrozenLake-v1'), 0.9)[0]:.9f}")
 print(gymnasium.make("rlbook/FieldVisit-v0").reset(seed=1)[0])
 print(np.bincount(np.random.default_rng(1).integers(3, size=9)))"""
@@ -36,7 +38,7 @@ class Reader:
     def __init__(self, browser, address):
         self.page, self.requests = browser.new_page(), []
         self.page.on("request", lambda request: self.requests.append(request.url))
-        self.page.goto(f"{address}/tr/a.html")
+        self.page.goto(f"{address}tr/a.html")
 
     def start(self, code):
         self.page.evaluate(START, code)
@@ -78,7 +80,7 @@ def course(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def reader(browser, course):
-    return Reader(browser, course.html.as_uri())
+    return Reader(browser, f"{course.html.as_uri()}/")
 
 
 def test_the_books_python_is_at_most_11_mb_and_the_same_for_every_page(book):
@@ -97,11 +99,14 @@ def test_results_are_the_builds_although_integers_have_32_bits(reader, course):
 
 
 def test_python_loads_once_on_request_and_survives_a_cut_and_a_stop(browser, course):
-    with serving(course.html) as address:
-        reader = Reader(browser, address)
+    with hosting(course.html) as host:
+        reader = Reader(browser, host.address)
         assert reader.python_requests == []
         reader.page.route("**/runtime-*-09.js", lambda route: route.abort(), times=1)
-        assert reader.run("1") == ("failed", [{"type": "notice", "kind": "unavailable"}])
+        assert reader.run("1") == (
+            "failed",
+            [{"type": "notice", "kind": "unavailable"}],
+        )
         reader.start("1")
         assert reader.stop() == ("stopped", [])
 
@@ -116,7 +121,7 @@ def test_python_loads_once_on_request_and_survives_a_cut_and_a_stop(browser, cou
     assert reader.printed("6 * 7") == "42\n"
     scripts = [*course.html.glob("assets/python/*.js")]
     assert len(reader.python_requests) == len(scripts) + 1  # the one that was cut
-    assert all(r.startswith((address, "data:", "blob:")) for r in reader.requests)
+    assert all(r.startswith((host.address, "data:", "blob:")) for r in reader.requests)
     reader.page.close()
 
 
