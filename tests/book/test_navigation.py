@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from rlbook.publish.export.chromium import QUIET, find_chromium
 from tests.book.pages import CHAPTERS, LANGUAGES, soup
 from tests.publish.courses import Sample, previewing
 
@@ -133,3 +134,105 @@ def test_the_open_preview_shows_an_error_and_then_the_mended_page(browser, tmp_p
         expect(tab.locator("main")).to_contain_text("is mended", timeout=60_000)
         expect(tab.locator("#preview-errors")).to_be_hidden()
         tab.close()
+
+
+@pytest.mark.parametrize(
+    "kind", [".exercise", "figure.plot", "figure.table", "details.solution"]
+)
+def test_the_language_switch_lands_on_the_same_thing(browser, book, kind):
+    with browser.new_context(viewport=PHONE) as context:
+        tab = context.new_page()
+        tab.goto((book / "tr/luck.html").as_uri())
+        tab.evaluate("document.fonts.ready")
+        thing = tab.locator(f"article {kind}:visible").last
+        anchor = thing.get_attribute("id")
+        thing.evaluate("(thing) => { thing.open = true; thing.scrollIntoView(); }")
+        switch = tab.locator(".switch-language")
+        expect(switch).to_have_attribute("href", re.compile(f"#{anchor}$"))
+        switch.click()
+        tab.wait_for_url(f"**/th/luck.html#{anchor}")
+        tab.evaluate("document.fonts.ready")
+        there = tab.locator(f'[id="{anchor}"]')
+        expect(there.locator("p").first).to_be_visible()
+        assert 0 <= there.bounding_box()["y"] < PHONE["height"] / 3
+
+
+def test_the_language_switch_opens_no_folded_solution(browser, book):
+    with browser.new_context(viewport=PHONE) as context:
+        tab = context.new_page()
+        tab.goto((book / "tr/luck.html").as_uri())
+        tab.locator("details.solution").first.evaluate("(s) => s.scrollIntoView()")
+        switch = tab.locator(".switch-language")
+        expect(switch).to_have_attribute("href", re.compile("#"))
+        switch.click()
+        tab.wait_for_url("**/th/luck.html#*")
+        assert tab.locator("details.solution[open]").count() == 0
+
+
+@pytest.mark.parametrize("page", [p for p in CHAPTERS if p.startswith(LANGUAGES[1])])
+def test_editions_share_every_anchor_that_the_switch_uses(book, page):
+    things = "article :is(figure, dl, details, .admonition, .equation, .live)[id]"
+    ours, first = (
+        {thing["id"] for thing in soup(book, each).select(things)}
+        for each in (page, f"{LANGUAGES[0]}/{page.partition('/')[2]}")
+    )
+    assert ours == first
+
+
+def test_back_from_the_cache_shows_the_text_in_the_new_theme(browser, hosted):
+    with browser.browser_type.launch(
+        executable_path=find_chromium(),
+        args=QUIET,
+        ignore_default_args=["--disable-back-forward-cache"],
+    ) as caching:
+        tab = caching.new_page(viewport=PHONE)
+        tab.goto(f"{hosted}/tr/primer.html")
+        tab.evaluate("window.wasCached = true")
+        tab.click(".open-menu")
+        tab.click('.menu a[href="sources.html"]')
+        tab.wait_for_url("**/sources.html")
+        tab.click(".switch-theme")
+        tab.go_back(wait_until="commit")
+        # Playwright's locators lose a page that comes back from the cache.
+        state = tab.evaluate(
+            """() => new Promise(requestAnimationFrame).then(() => [
+              window.wasCached,
+              getComputedStyle(document.documentElement).colorScheme,
+              document.querySelector(".switch-theme").ariaPressed,
+              document.querySelector(".menu").checkVisibility(),
+              document.querySelector("main").inert,
+            ])"""
+        )
+        assert state == [True, "dark", "true", False, False]
+
+
+@pytest.mark.parametrize("width", [360, 1366])
+def test_the_keyboard_has_a_short_way_to_the_pages_headings(browser, book, width):
+    with browser.new_context(viewport={"width": width, "height": 768}) as context:
+        tab = context.new_page()
+        tab.goto((book / "th/luck.html").as_uri())
+        for key in ("Tab", "Tab", "Enter"):
+            tab.keyboard.press(key)
+        expect(tab.locator(".on-this-page a:focus")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("has_clipboard", [True, False], ids=["https", "http"])
+def test_a_phone_copies_code(browser, hosted, has_clipboard):
+    with browser.new_context(
+        viewport=PHONE, is_mobile=True, has_touch=True, permissions=["clipboard-read"]
+    ) as context:
+        tab = context.new_page()
+        tab.add_init_script("window.clipboard = navigator.clipboard")
+        if has_clipboard:
+            context.grant_permissions(["clipboard-write"])
+        else:
+            tab.add_init_script("delete Navigator.prototype.clipboard")
+        tab.goto(f"{hosted}/tr/bandit.html")
+        block = tab.locator("div.highlight:has(> .copy):visible").first
+        button, code = block.locator(".copy"), block.locator("pre")
+        expect(button).to_be_visible()
+        expect(button).to_have_css("opacity", "1")
+        button.tap()
+        expect(button).to_have_text("Kopyalandı")
+        copied = tab.evaluate("clipboard.readText()")
+        assert copied.strip() == code.text_content().strip()

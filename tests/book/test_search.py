@@ -1,9 +1,12 @@
 import re
+from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
 
+from rlbook.publish.source.wording import rejected_variants
 from tests.book.pages import LANGUAGES, soup
+from tests.publish.courses import ROOT
 
 pytestmark = pytest.mark.book
 
@@ -147,3 +150,130 @@ def test_a_query_stays_text(tab, book, query):
     assert tab.input_value("[name=q]") == query
     assert re.match("Sonuç bulunamadı", tab.text_content("#search-status"))
     assert (errors, tab.locator("main img").count()) == ([], 0)
+
+
+def places(tab):
+    links = "(links) => links.map((link) => link.getAttribute('href'))"
+    return tab.eval_on_selector_all("#search-results li li > a", links)
+
+
+@pytest.mark.parametrize(
+    ("query", "shown"), [("standart hata", "σ̂/√n"), ("243", "3⁵ = 243")]
+)
+def test_an_excerpt_keeps_the_meaning_of_its_maths(tab, book, query, shown):
+    search(tab, book, "tr", query)
+    assert shown in tab.inner_text("#search-results")
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_a_number_in_a_table_is_found_in_either_format(tab, book, code):
+    cells = soup(book, f"{code}/exploration-cost").select("figure.table td")
+    cell = next(c for c in cells if re.fullmatch(r"\d\d[.,]\d{3}", c.text))
+    table = f"exploration-cost.html#{cell.find_parent('figure')['id']}"
+    search(tab, book, code, "")
+    thai_digits = str.maketrans("0123456789", "๐๑๒๓๔๕๖๗๘๙")
+    for mark in (",", ".", ""):
+        typed = re.sub("[.,]", mark, cell.text)
+        for query in (typed, typed.translate(thai_digits)):
+            tab.fill("[name=q]", query)
+            assert table in places(tab), query
+            assert cell.text in tab.locator("#search-results mark").all_inner_texts()
+
+
+@pytest.mark.parametrize(
+    ("code", "typed", "meant"),
+    [
+        ("tr", "q_*", "q*"),
+        ("th", "q∗", "q*"),
+        ("tr", "Q_t", "Qₜ"),
+        ("tr", "3^5=243", "3⁵ = 243"),
+        ("tr", "0.05", "0,05"),
+        ("tr", "95%", "%95"),
+        ("tr", "UCB nasil calisir", "UCB"),
+        ("tr", "kesif ile somuru arasindaki fark nedir", "keşif sömürü"),
+        ("tr", "pismanlik ne ise yarar", "pişmanlık"),
+        ("th", "UCB ทำงานอย่างไร", "UCB"),
+    ],
+)
+def test_two_ways_to_ask_find_the_same(tab, book, code, typed, meant):
+    assert search(tab, book, code, quote(meant))
+    wanted = places(tab)
+    search(tab, book, code, quote(typed))
+    assert places(tab) == wanted
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "ความเชือมัน",
+        "ความเชื้อมั่น",
+        "ความเช\u0e48\u0e37อม\u0e48\u0e31น",
+        "ความเชี่อมั่น",
+    ],
+    ids=["missing", "other tone", "other order", "other vowel"],
+)
+def test_thai_is_found_with_a_wrong_mark(tab, book, typed):
+    assert "luck.html" in search(tab, book, "th", typed)
+    marks = tab.locator("#search-results mark").all_inner_texts()
+    assert set(marks) == {"ความเชื่อมั่น"}
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_a_synonym_finds_the_chapters_that_the_books_term_does(tab, book, code):
+    synonyms = rejected_variants(ROOT / "book" / code)
+    for entry in soup(book, f"{code}/glossary").select("dt:has(> em)"):
+        synonyms[entry.em.text.split(", ")[0]] = entry.strong.text
+    assert len(synonyms) > 60
+    search(tab, book, code, "")
+    missed = tab.evaluate(
+        """(synonyms) => {
+          const input = document.querySelector("[name=q]");
+          const found = (query) => {
+            input.value = query;
+            input.dispatchEvent(new Event("input"));
+            const titles = document.querySelectorAll("#search-results h2");
+            return [...titles].map((title) => title.textContent);
+          };
+          return Object.entries(synonyms).filter(([name, term]) => {
+            const pages = found(name);
+            return !found(term).every((page) => pages.includes(page));
+          });
+        }""",
+        synonyms,
+    )
+    assert missed == []
+
+
+def test_a_word_that_stands_nowhere_is_left_out_and_the_page_says_so(tab, book):
+    wanted = search(tab, book, "tr", "UCB")
+    assert "çıkarıldı" not in tab.inner_text("#search-status")
+    assert sorted(search(tab, book, "tr", "UCB zzqq")) == sorted(wanted)
+    assert "çıkarıldı" in tab.inner_text("#search-status")
+
+
+@pytest.mark.parametrize("slow", ["search-index.js", "search.js"])
+def test_what_is_typed_while_the_search_loads_is_searched_for(tab, hosted, slow):
+    held = []
+    tab.route(f"**/{slow}", lambda route: held.append(route))
+    with tab.expect_request(f"**/{slow}"):
+        tab.goto(f"{hosted}/tr/search.html", wait_until="commit")
+    tab.fill("[name=q]", "UCB")
+    if slow == "search-index.js":
+        expect(tab.locator("#search-status")).to_contain_text("yükleniyor")
+    held[0].continue_()
+    expect(tab.locator("#search-results mark").first).to_have_text("UCB")
+    expect(tab.locator("[name=q]")).to_have_value("UCB")
+
+
+def test_an_index_that_cannot_be_loaded_is_reported(tab, hosted):
+    tab.route("**/search-index.js", lambda route: route.abort())
+    tab.goto(f"{hosted}/tr/search.html?q=UCB")
+    expect(tab.locator("#search-status")).to_contain_text("yüklenemedi")
+
+
+def test_enter_leads_to_the_first_result(tab, book):
+    search(tab, book, "tr", "")
+    tab.keyboard.type("UCB")
+    expect(tab.locator("[name=q]")).to_be_focused()
+    tab.keyboard.press("Enter")
+    expect(tab.locator("#search-results li li > a").first).to_be_focused()

@@ -18,6 +18,7 @@ from rlbook.publish.export.wheel import Wheels
 from rlbook.publish.fill.claims import listed_once
 from rlbook.publish.html.assets import write_assets
 from rlbook.publish.html.edition import write_edition
+from rlbook.publish.html.folder_downloads import write_twins
 from rlbook.publish.html.libraries import browser_libraries
 from rlbook.publish.html.offline import write_offline
 from rlbook.publish.html.site import Job, Written
@@ -88,6 +89,7 @@ def build(root: Path, options: Options, announce: Announce, folder: Path) -> Pat
                     announce(f"printing {job.outline.code}")
                     with using(job.language):
                         print_edition(staging, job.outline)
+            write_twins(staging)
             write_offline(staging, jobs[0].site.course_wheel)  # last: it lists the rest
         obstacles = filter(None, map(obstacle, prepared.pages.values()))
         unequal = differing_cells(

@@ -22,6 +22,7 @@ TEXT_STYLES = ("Regular", "Italic", "Bold", "BoldItalic")
 # Greek, sub- and superscripts, arrows, operators and shapes: what Sarabun lacks.
 SYMBOLS = [*range(0x370, 0x400), *range(0x2070, 0x20A0), *range(0x2190, 0x2270)]
 SYMBOLS += [*range(0x25A0, 0x25D0), 0x2605, 0x2713, 0x2717]
+SYMBOLS += range(0x302, 0x308)  # the hats and bars of maths in plain text
 
 
 def theme_assets(pages: Iterable[Page]) -> set[Path]:

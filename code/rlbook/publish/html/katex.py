@@ -3,11 +3,11 @@
 import atexit
 import re
 from functools import cache
-from html import unescape
 
 from py_mini_racer import MiniRacer
 
 from rlbook.publish.html.libraries import browser_libraries
+from rlbook.publish.html.linear_maths import on_one_line
 
 RENDER = r"""
 function render(tex, displayMode, definitions) {
@@ -47,6 +47,6 @@ def render(tex: str, display: bool, definitions: tuple[str, ...]) -> tuple[str, 
 
 
 def plain_text(tex: str, definitions: tuple[str, ...] = ()) -> str:
-    """A formula's symbols without their layout, for a title or a search result."""
-    html = render(tex, False, definitions)[0].partition("<annotation")[0]
-    return unescape(re.sub("<[^>]+>", "", html))
+    """A formula on one line, for a title or a search result."""
+    found = re.search("(?s)<math.*</math>", render(tex, False, definitions)[0])
+    return on_one_line(found[0]) if found else ""

@@ -15,7 +15,8 @@ from sphinx.environment import BuildEnvironment
 from rlbook.publish.html.katex import plain_text
 from rlbook.publish.html.markup import caption_number
 from rlbook.publish.html.site import Job
-from rlbook.publish.source.wording import OTHER_NAME
+from rlbook.publish.run.results import TableResult
+from rlbook.publish.source.wording import OTHER_NAME, rejected_variants
 
 UNSEEN = nodes.raw | nodes.comment | nodes.system_message
 
@@ -63,16 +64,40 @@ def _inside(node: nodes.Node, kind: type[nodes.Node]) -> Iterator[nodes.Node]:
         yield from [part] if isinstance(part, kind) else _inside(part, kind)
 
 
-def _defined_terms(place: nodes.Element) -> Iterator[str]:
-    """Bold terms with a gloss, as in **ödül** (*reward*), and their other names."""
+def _glossed_terms(place: nodes.Element) -> Iterator[tuple[str, str]]:
+    """Each bold term with its gloss, as in **ödül** (*reward*)."""
     for term in _inside(place, nodes.strong):
         rest = term.parent.children[term.parent.index(term) + 1 :]
-        if gloss := re.match(r" \(.+?\)", "".join(part.astext() for part in rest)):
-            yield term.astext() + gloss[0]
+        if gloss := re.match(r" \((.+?)\)", "".join(map(readable_text, rest))):
+            yield readable_text(term), gloss[1]
+
+
+def _other_names(place: nodes.Element) -> Iterator[str]:
     for paragraph in _inside(place, nodes.paragraph):
         for tag, name in pairwise(paragraph.children):
             if isinstance(tag, nodes.raw) and tag.astext() == OTHER_NAME:
                 yield name.astext()
+
+
+def _synonyms(place: nodes.Element) -> dict[str, str]:
+    """The gloss and the other names in a glossary entry, each with its term."""
+    terms = list(_glossed_terms(place))
+    if not isinstance(place, nodes.definition_list) or not terms:
+        return {}
+    # Of several terms in one list, it is not known which has the other names.
+    others = dict.fromkeys(_other_names(place), terms[0][0]) if len(place) == 1 else {}
+    return others | {name: term for term, gloss in terms for name in gloss.split(", ")}
+
+
+def _tables(job: Job, node: nodes.Element) -> Iterator[tuple[nodes.Element, str]]:
+    """The parent and the text of each computed table that is in no inner place."""
+    for child in node.children:
+        if isinstance(child, nodes.raw) and "result" in child:
+            page, index = child["result"]
+            if isinstance(table := job.pages[page].results[index], TableResult):
+                yield node, "; ".join(" · ".join(row) for row in table.rows)
+        elif isinstance(child, nodes.Element) and not _is_place(child):
+            yield from _tables(job, child)
 
 
 def _in_a_row(texts: Iterable[str]) -> str:
@@ -84,6 +109,7 @@ def note_page(
 ) -> None:
     """Keep a page's places until the index is written."""
     places, exercise = [], ""
+    synonyms: dict[str, str] = {}
     for place in [p for p in doctree.findall(nodes.Element) if _is_place(p)]:
         first = place.next_node(lambda n: isinstance(n, nodes.title | nodes.term))
         title = readable_text(first) if first else ""
@@ -93,17 +119,31 @@ def note_page(
         elif "solution" in place["classes"]:
             heading = f"{title}: {exercise}"
         code = (listing.astext() for listing in _inside(place, nodes.literal_block))
+        defined = (f"{term} ({gloss})" for term, gloss in _glossed_terms(place))
         places.append(
             {
                 "anchor": place["ids"][0],
                 "heading": heading,
                 "text": _in_a_row([readable_text(place).removeprefix(title)]),
-                "defined": _in_a_row(_defined_terms(place)),
+                "defined": _in_a_row([*defined, *_other_names(place)]),
                 "code": _in_a_row(code),
-                "isExercise": _is_exercise(place),
+                "kind": "exercise" if _is_exercise(place) else "text",
             }
         )
-    _places_file(job, name).write_text(json.dumps(places), "utf-8")
+        for holder, cells in _tables(job, place):
+            number = caption_number(env, name, holder).strip()
+            places.append(
+                {
+                    "anchor": (holder if number else place)["ids"][0],
+                    "heading": number or heading,
+                    "text": _in_a_row([cells]),
+                    "defined": "",
+                    "code": "",
+                    "kind": "table",
+                }
+            )
+        synonyms |= _synonyms(place)
+    _places_file(job, name).write_text(json.dumps([places, synonyms]), "utf-8")
 
 
 def _places_file(job: Job, name: str) -> Path:
@@ -112,13 +152,14 @@ def _places_file(job: Job, name: str) -> Path:
 
 def write_index(job: Job) -> None:
     """Write the index as a script, which loads from a folder as well as from a host."""
-    index = [
-        {
-            "page": entry.name,
-            "title": entry.title,
-            "places": json.loads(_places_file(job, entry.name).read_text("utf-8")),
-        }
-        for entry in (job.outline.entries if job.outline else ())
-    ]
-    script = f"const searchIndex = {json.dumps(index, ensure_ascii=False)};\n"
+    index, synonyms = [], {}
+    for entry in job.outline.entries if job.outline else ():
+        places, names = json.loads(_places_file(job, entry.name).read_text("utf-8"))
+        index.append({"page": entry.name, "title": entry.title, "places": places})
+        synonyms |= names
+    synonyms |= rejected_variants(job.edition.folder)
+    script = "".join(
+        f"const {name} = {json.dumps(value, ensure_ascii=False)};\n"
+        for name, value in {"searchSynonyms": synonyms, "searchIndex": index}.items()
+    )
     (job.output / "search-index.js").write_bytes(script.encode())

@@ -25,7 +25,7 @@ def wording_slips(
     tokens: Iterable[tuple[int, Token]], edition: Path
 ) -> Iterator[tuple[int, str]]:
     """Typed results, suffixes that cannot be fitted, and rejected terms."""
-    rejected = _rejected(edition / "words" / "rejected.txt")
+    rejected = rejected_variants(edition)
     lines: dict[int, str] = defaultdict(str)
     is_other_name = False
     for first, token in tokens:
@@ -79,7 +79,9 @@ def _starts_a_word(variant: str, text: str) -> bool:
     return re.search(rf"(?<![a-zà-ɏ]){re.escape(variant.lower())}", text) is not None
 
 
-def _rejected(path: Path) -> dict[str, str]:
+def rejected_variants(edition: Path) -> dict[str, str]:
+    """Each variant that an edition avoids, with the form that it uses."""
+    path = edition / "words" / "rejected.txt"
     lines = read_text(path).split("\n") if path.exists() else []
     pairs = (line.partition("#")[0].partition("->") for line in lines)
     return {

@@ -1,83 +1,21 @@
 // Search one edition by scanning its text, which finds words inside unspaced Thai too.
 (() => {
-  const language = document.documentElement.lang;
-  const UNSPACED = /[\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
-  // Turkish endings for case, possession and number, as they look once folded.
-  const ENDING = /(l[ae]r|n?[dt][ae]n?|y?l[ae]|[dt][iu]r|n?[iu]n|[iu]?[mn][iu]z|[nsy]?[iu]|[ny]?[ae]|ki)$/;
-  const SOFTENED = { g: "k", b: "p", d: "t" };
-  // The words of a question that are not what it asks about, as they look once folded.
-  const ASKING = /\b(nedir|ne demek(tir)?|nasil|neden|what is)\b|คืออะไร|แปลว่าอะไร|อย่างไร|ทำไม/g;
-  const SYMBOLS = { epsilon: "ε", alpha: "α", alfa: "α", gamma: "γ", gama: "γ", sigma: "σ" };
-  const SHORTEST_STEM = 3;
+  const { fold, literal, reader } = searchQuery;
+  const WEIGHTS = { text: 1, exercise: 0.5, table: 0.1 };
+  const SYNONYM_WEIGHT = 0.8;
   const PLACES_SHOWN = 3;
   const CONTEXT = 70;
 
-  // Drops case and accents but keeps the length, so that a hit's place is the original's.
-  const fold = (text) =>
-    text
-      .replace(/[\u00c0-\u024f]/g, (letter) => (letter === "ı" ? "i" : letter.normalize("NFD")[0]))
-      .replace(/[\u2010-\u2015\u2212]/g, "-")
-      .replace(/\u00a0/g, " ")
-      .replace(/’/g, "'")
-      .toLowerCase();
+  const input = document.querySelector(".search input");
+  const status = document.getElementById("search-status");
+  const results = document.getElementById("search-results");
+  let places, readingsOf;
+  let isSubmitted = false;
 
-  // Each shorter form of a Turkish word: ödülleri, ödüller, ödül; keşfi, keşif.
-  function stems(word) {
-    if (!language.startsWith("tr")) return [];
-    const found = new Set([word.split("'")[0]]);
-    for (const form of found) {
-      for (let cut = SHORTEST_STEM; cut < form.length; cut++) {
-        if (ENDING.exec(form.slice(cut))?.index === 0) found.add(form.slice(0, cut));
-      }
-    }
-    const roots = [...found].filter((stem) => stem !== word);
-    const hardened = roots.map((stem) => stem.replace(/[gbd]$/, (last) => SOFTENED[last]));
-    const widened = roots.map((stem) => stem.replace(/([iue][^aeiou])([^aeiou])$/, "$1i$2"));
-    return [...new Set([...roots, ...hardened, ...widened])];
-  }
+  const holds = ({ folded }, wanted) => [folded.heading, folded.text, folded.code].some((text) => text.search(wanted) >= 0);
 
-  const literal = (text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-
-  // A word matches at the start of any word. A stem must be a whole word but for its
-  // endings, or "kolu" would find "kolay". The one group holds what stands before the
-  // word, since Safari before 16.4 cannot look behind.
-  function pattern(word) {
-    if (UNSPACED.test(word)) return new RegExp(literal(word), "gu");
-    const endings = `(?:${ENDING.source.slice(1, -2)})*(?!\\p{L})`;
-    const forms = [literal(word), ...stems(word).map((stem) => literal(stem) + endings)];
-    if (Object.hasOwn(SYMBOLS, word)) forms.push(SYMBOLS[word]);
-    return new RegExp(`(^|[^a-z0-9])(?:${forms.join("|")})`, "gu");
-  }
-
-  const places = searchIndex.flatMap((page) =>
-    page.places.map((place) => {
-      const { heading, defined, text, code } = place;
-      const folded = { heading: fold(heading), defined: fold(defined), text: fold(text), code: fold(code) };
-      return { ...place, page, folded };
-    }),
-  );
-
-  // Thai can be typed in ways that look the same: ํ and า for ำ, and เ twice for แ.
-  function cleaned(typed) {
-    const query = fold(typed.normalize("NFC").slice(0, 200))
-      .replace(/\u0e4d([\u0e48-\u0e4b]?)\u0e32/g, "$1\u0e33")
-      .replace(/\u0e40\u0e40/g, "\u0e41")
-      .replace(/["“”?!]|[.,;:](?=\s|$)/g, " ");
-    return (query.replace(ASKING, " ").trim() || query.trim()).replace(/\s+/g, " ");
-  }
-
-  // A hyphenated or unspaced phrase that stands nowhere whole is cut into its words.
-  function wordsOf(query) {
-    return query.split(" ").flatMap((word) => {
-      if (places.some(({ folded }) => Object.values(folded).some((text) => text.includes(word)))) return [word];
-      if (!UNSPACED.test(word) || !Intl.Segmenter) return word.split("-").filter(Boolean);
-      const parts = [...new Intl.Segmenter(language, { granularity: "word" }).segment(word)];
-      return parts.filter((part) => part.isWordLike).map((part) => part.segment);
-    });
-  }
-
-  // Where a term is defined counts most. Code and exercises only use it.
-  function score({ folded, isExercise }, query, patterns) {
+  // Where a term is defined counts most. Code, exercises and tables only use it.
+  function score({ folded, kind }, { phrase, patterns }) {
     let total = 0;
     for (const wanted of patterns) {
       const count = (text) => text.match(wanted)?.length ?? 0;
@@ -85,8 +23,33 @@
       if (!prose && !count(folded.code)) return 0;
       total += (prose || 0.1) + (count(folded.defined) ? 3 : 0);
     }
-    for (const text of [folded.heading, folded.defined, folded.text]) total += text.includes(query) ? 4 : 0;
-    return isExercise ? total / 2 : total;
+    for (const text of [folded.heading, folded.defined, folded.text]) total += text.includes(phrase) ? 4 : 0;
+    return total * WEIGHTS[kind];
+  }
+
+  // The places that fit any reading, best first, each with the first reading that fits it.
+  function hitsOf(readings) {
+    const hit = (place) => {
+      const scores = readings.map((reading, at) => score(place, reading) * (at ? SYNONYM_WEIGHT : 1));
+      return { place, reading: readings[scores.findIndex(Boolean)], total: scores.reduce((a, b) => a + b, 0) };
+    };
+    return places
+      .map(hit)
+      .filter(({ total }) => total > 0)
+      .sort((a, b) => b.total - a.total);
+  }
+
+  // Leaves out the words that stand nowhere, then the commonest, but never more than half.
+  function shortened(reading) {
+    const rarest = reading.patterns
+      .map((wanted) => ({ wanted, count: places.filter((place) => holds(place, wanted)).length }))
+      .filter(({ count }) => count > 0)
+      .sort((a, b) => a.count - b.count);
+    for (let kept = rarest.length; kept && kept >= reading.patterns.length / 2; kept--) {
+      const shorter = { ...reading, patterns: rarest.slice(0, kept).map(({ wanted }) => wanted) };
+      if (places.some((place) => score(place, shorter))) return [shorter];
+    }
+    return [];
   }
 
   function element(tag, children, properties = {}) {
@@ -96,18 +59,24 @@
   }
 
   // The text round the first hit, cut between whole characters, with each hit marked.
-  function excerpt(place, query, patterns) {
-    const any = new RegExp([`([^a-z0-9]?)${literal(query)}`, ...patterns.map((p) => p.source)].join("|"), "gu");
+  function excerpt({ place, reading: { phrase, patterns } }) {
+    const inOnePiece = phrase.includes(" ") ? [`([^a-z0-9]?)${literal(phrase)}`] : [];
+    const any = new RegExp([...inOnePiece, ...patterns.map((p) => p.source)].join("|"), "gu");
     const field = place.folded.text.search(any) < 0 && place.folded.code.search(any) >= 0 ? "code" : "text";
     const [text, foldedText] = [place[field], place.folded[field]];
     const whole = (at) => {
       while (/\p{M}/u.test(text[at] ?? "")) at++;
       return at;
     };
-    const phrase = foldedText.indexOf(query);
-    const first = phrase >= 0 ? phrase : Math.max(foldedText.search(any), 0);
-    const start = whole(Math.max(first - CONTEXT, 0));
-    const end = whole(first + 2 * CONTEXT);
+    // Nor inside a number, which would then read as another.
+    const edge = (at) => {
+      while (at > 0 && /^[\d.,]{2}$/.test(text.slice(at - 1, at + 1))) at++;
+      return whole(at);
+    };
+    const inPhrase = inOnePiece.length ? foldedText.indexOf(phrase) : -1;
+    const first = inPhrase >= 0 ? inPhrase : Math.max(foldedText.search(any), 0);
+    const start = edge(Math.max(first - CONTEXT, 0));
+    const end = edge(first + 2 * CONTEXT);
     const parts = [start > 0 ? "…" : ""];
     let at = start;
     for (const hit of foldedText.matchAll(any)) {
@@ -120,41 +89,60 @@
     return element("p", [...parts, text.slice(at, end), end < text.length ? "…" : ""]);
   }
 
-  const addressOf = (typed) => `?${new URLSearchParams({ q: typed })}`;
-
-  function show(typed) {
-    const query = cleaned(typed);
-    const patterns = wordsOf(query).filter(Boolean).map(pattern);
-    const hits = places
-      .map((place) => ({ place, score: patterns.length && score(place, query, patterns) }))
-      .filter((hit) => hit.score > 0)
-      .sort((a, b) => b.score - a.score)
-      .map((hit) => hit.place);
-    const items = [...new Set(hits.map((hit) => hit.page))].map((page) => {
-      const href = `${page.page.split("/").map(encodeURIComponent).join("/")}.html`;
-      const best = hits.filter((hit) => hit.page === page).slice(0, PLACES_SHOWN);
-      const lines = best.map((hit) =>
-        element("li", [
-          element("a", [hit.heading], { href: `${href}#${hit.anchor}` }),
-          excerpt(hit, query, patterns),
-        ]),
-      );
-      const title = element("h2", [element("a", [page.title], { href })]);
-      return element("li", [title, element("ul", lines)]);
-    });
-    const status = document.getElementById("search-status");
-    const outcome = items.length ? `${status.dataset.found} ${items.length}` : status.dataset.none;
-    status.textContent = query ? outcome : "";
-    document.getElementById("search-results").replaceChildren(element("ul", items));
-    for (const link of document.querySelectorAll(".switch-language")) link.search = addressOf(typed);
+  function pageItem(page, hits) {
+    const href = `${page.page.split("/").map(encodeURIComponent).join("/")}.html`;
+    const best = hits.filter(({ place }) => place.page === page).slice(0, PLACES_SHOWN);
+    const lines = best.map((hit) =>
+      element("li", [element("a", [hit.place.heading], { href: `${href}#${hit.place.anchor}` }), excerpt(hit)]),
+    );
+    return element("li", [element("h2", [element("a", [page.title], { href })]), element("ul", lines)]);
   }
 
-  const input = document.querySelector(".search input");
-  input.value = new URLSearchParams(location.search).get("q") ?? "";
-  input.addEventListener("input", () => {
-    show(input.value);
+  const addressOf = (typed) => `?${new URLSearchParams({ q: typed })}`;
+
+  function show() {
+    for (const link of document.querySelectorAll(".switch-language")) link.search = addressOf(input.value);
+    if (!places) return;
+    const readings = readingsOf(input.value);
+    const whole = hitsOf(readings);
+    const hits = whole.length ? whole : hitsOf(readings.flatMap(shortened));
+    const items = [...new Set(hits.map(({ place }) => place.page))].map((page) => pageItem(page, hits));
+    const { found, partial, none } = status.dataset;
+    const outcome = items.length ? `${whole.length ? "" : `${partial} `}${found} ${items.length}` : none;
+    status.textContent = readings.length ? outcome : "";
+    results.replaceChildren(element("ul", items));
+    if (isSubmitted) results.querySelector("li li a")?.focus();
+  }
+
+  function update(event) {
+    event?.preventDefault();
+    isSubmitted = event?.type === "submit";
+    show();
     history.replaceState(null, "", addressOf(input.value)); // for Back from a hit
-  });
-  show(input.value);
+  }
+
+  function start() {
+    if (typeof searchIndex === "undefined") {
+      status.textContent = status.dataset.failed;
+      return;
+    }
+    places = searchIndex.flatMap((page) =>
+      page.places.map((place) => {
+        const { heading, defined, text, code } = place;
+        const folded = { heading: fold(heading), defined: fold(defined), text: fold(text), code: fold(code) };
+        return { ...place, page, folded };
+      }),
+    );
+    readingsOf = reader(searchSynonyms, (wanted) => places.some((place) => holds(place, wanted)));
+    show();
+  }
+
+  // The reader may have typed before this script came, and the index comes later still.
+  if (input.value) update();
+  else input.value = new URLSearchParams(location.search).get("q") ?? "";
   if (!input.value) input.focus();
+  status.textContent = status.dataset.loading;
+  input.addEventListener("input", update);
+  input.form.addEventListener("submit", update);
+  document.addEventListener("DOMContentLoaded", start);
 })();
