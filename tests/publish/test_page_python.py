@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from rlbook.publish.preview.draft import Draft
 from tests.publish.courses import Sample, cell, python_files
 
