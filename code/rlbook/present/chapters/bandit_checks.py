@@ -16,16 +16,7 @@ def try_once(Agent: Any, *, seed: int) -> None:
     trials = Trials(Agent, seed)
     trials.check_form()
     trials.check_each_arm_first()
-    pays = [1, 2, 90, 3]
-    later = trials.new(len(pays)).play(pays, steps=1000)[len(pays) :]
-    if len(set(later)) > 1:
-        trials.check_learning()
-        raise Mistake(
-            "Your agent goes on exploring. One arm always paid far the most, yet"
-            " after the first round it pulled other arms {n} times. From then on it"
-            " must be greedy.",
-            n=len(later) - later.count(GREEDY),
-        )
+    trials.check_settling(rounds=1)
     trials.check_greedy_on_means()
 
 

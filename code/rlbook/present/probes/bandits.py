@@ -131,6 +131,20 @@ class Trials:
                         pulled=shown(pulled),
                     )
 
+    def check_settling(self, rounds: int) -> None:
+        """After so many pulls of each arm, it must keep to one arm."""
+        pays = [1, 2, 90, 3]
+        trying = rounds * len(pays)
+        later = self.new(len(pays)).play(pays, steps=trying + 1000)[trying:]
+        if len(set(later)) > 1:
+            self.check_learning()
+            raise Mistake(
+                "Your agent goes on exploring. One arm always paid far the most, yet"
+                " after trying the arms it pulled others {n} more times. From then on"
+                " it must be greedy.",
+                n=len(later) - later.count(pays.index(90)),
+            )
+
     def check_greedy_on_means(self) -> None:
         """With exploring turned off, it must pull the arm of the best sample mean."""
         self.check_clear_lead()
