@@ -20,6 +20,12 @@ class Mistake(Exception):
     def __init__(self, message: str, /, **values: Any) -> None:
         super().__init__(message)
         self.label = Label(message, **values)
+        self.results: tuple[Shown, ...] = ()
+
+    def showing(self, *results: Shown) -> "Mistake":
+        """The same mistake, with tables and curves to show under it."""
+        self.results = results
+        return self
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,7 +61,7 @@ class Check:
         try:
             found = self.function(*work, seed=COURSE_SEED if seed is None else seed)
         except Mistake as mistake:
-            return Verdict(mistake.label)
+            return Verdict(mistake.label, mistake.results)
         results = found if isinstance(found, tuple) else (found,)
         return Verdict(results=tuple(filter(None, results)))
 
