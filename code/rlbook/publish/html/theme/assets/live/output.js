@@ -1,0 +1,93 @@
+// What a run shows, always as text. The built output waits aside, for Reset and for paper.
+// `placeOf(id, line)` gives a link to a line of a block, or null.
+function liveOutput(box, placeOf) {
+  const { element } = elements;
+  const { say } = liveWords;
+  const SPOKEN_LETTERS = 200;
+  const built = element("div", { class: "live-built" });
+  const hasBuilt = box.childElementCount > 0;
+  let charts = [];
+  box.after(built);
+  for (const copy of box.querySelectorAll(".copy")) copy.remove(); // the block has its own
+
+  // A keyboard can scroll only what it can focus.
+  const scrolling = new ResizeObserver(() => {
+    for (const part of [box, ...box.querySelectorAll("pre, .scroll")]) {
+      if (part.scrollWidth > part.clientWidth || part.scrollHeight > part.clientHeight) part.tabIndex = 0;
+      else part.removeAttribute("tabindex");
+    }
+  });
+
+  const withCode = (message) => message.split(/`([^`]+)`/).map((part, at) => (at % 2 ? element("code", {}, part) : part));
+
+  const makers = {
+    text({ text, stream }) {
+      const last = box.lastElementChild;
+      if (last?.dataset.stream === stream) return last.append(text);
+      return element("pre", { "data-stream": stream }, text);
+    },
+    table: liveTable,
+    curves(data) {
+      charts.push(liveChart(data));
+      return charts.at(-1).node;
+    },
+    verdict: ({ passed, message }) => element("p", { class: `verdict ${passed ? "passed" : "failed"}` }, ...withCode(message)),
+    notice: ({ kind }) => element("p", { class: "live-notice" }, say(kind)),
+    error({ message, hint, block, line }) {
+      const place = line && placeOf(block, line);
+      const parts = [element("samp", { lang: "en" }, message), hint && withCode(hint), place].filter(Boolean);
+      return element("div", { class: "live-error" }, ...parts.map((part) => element("p", {}, ...[part].flat())));
+    },
+  };
+
+  function empty() {
+    scrolling.disconnect();
+    for (const chart of charts) chart.discard();
+    charts = [];
+    box.replaceChildren();
+    box.removeAttribute("tabindex");
+  }
+
+  const findings = () => [...box.querySelectorAll(".verdict, .live-error, .live-notice")];
+
+  return {
+    hasBuilt,
+
+    get isEmpty() {
+      return !box.childElementCount;
+    },
+
+    begin() {
+      if (!box.classList.contains("own")) built.append(...box.childNodes);
+      box.classList.add("own");
+      empty();
+    },
+
+    add(event) {
+      const made = makers[event.type](event);
+      if (made) box.append(made);
+    },
+
+    // What went wrong, or else the verdict, must not stay hidden below a long output.
+    end() {
+      for (const part of [box, ...box.querySelectorAll(".scroll")]) scrolling.observe(part);
+      const chief = box.querySelector(".live-error, .failed") ?? findings().at(-1);
+      const below = chief ? chief.offsetTop + chief.offsetHeight + 12 - box.clientHeight : 0;
+      if (below > 0) box.scrollTop = Math.min(below, chief.offsetTop);
+    },
+
+    // A line or two for a screen reader, which can then go on to read the rest.
+    summary() {
+      const lines = findings().slice(-2).flatMap((found) => (found.matches("p") ? found : [...found.children]));
+      if (lines.length) return lines.map((line) => line.textContent.slice(0, 2 * SPOKEN_LETTERS)).join(" ");
+      return box.querySelector("pre")?.textContent.slice(0, SPOKEN_LETTERS) ?? "";
+    },
+
+    restore() {
+      if (!box.classList.contains("own")) return;
+      empty();
+      box.classList.remove("own");
+      box.append(...built.childNodes);
+    },
+  };
+}
