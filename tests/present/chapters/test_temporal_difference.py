@@ -1,5 +1,6 @@
 import gymnasium
 import numpy as np
+import pytest
 
 from rlbook import mdp
 from rlbook.present.chapters import temporal_difference as show
@@ -20,8 +21,16 @@ def test_a_path_that_never_arrives_is_not_the_usual_one():
 
 def test_rewards_are_averaged_over_runs_and_whole_blocks():
     runs = cliff_runs([], [[-1, -3, -5, -7, -99], [-3, -5, -7, -9, -99]])
-    (line,) = show.cliff_rewards({"Sarsa": runs}, 2).figure().axes[0].lines
-    assert line.get_xydata().tolist() == [[2, -3], [4, -7]]
+    curves = show.cliff_rewards({"Sarsa": runs}, 2).data()
+    assert (curves["at"], curves["lines"][0]["mean"]) == ([2, 4], [-3, -7])
+
+
+def test_one_run_has_no_interval_and_half_a_block_is_refused():
+    runs = {"Sarsa": cliff_runs([], [[-1, -3]])}
+    (line,) = show.cliff_rewards(runs, 2).data()["lines"]
+    assert (line["mean"], line["low"]) == ([-2], None)
+    with pytest.raises(ValueError, match="episodes"):
+        show.cliff_rewards(runs, 4)
 
 
 def test_a_squares_exact_value_is_minus_its_steps_to_the_goal():

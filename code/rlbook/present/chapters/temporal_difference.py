@@ -9,8 +9,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from rlbook.core.arrays import Floats
+from rlbook.core.checks import require_count
 from rlbook.mdp import CliffRuns, TDRuns
-from rlbook.present import Column, Table, charts, palette
+from rlbook.present import Column, Curves, Table, charts, palette
 from rlbook.present.figures import figure
 from rlbook.present.words import Label, _, text
 from rlbook.stats import estimate
@@ -78,19 +79,23 @@ def paths(named: Mapping[str, CliffRuns]) -> Figure:
     return fig
 
 
-@figure
-def cliff_rewards(named: Mapping[str, CliffRuns], block: int) -> Figure:
+def in_blocks(named: Mapping[Any, Floats], block: int, y: str) -> Curves:
+    """Results by [run, episode], averaged in whole blocks of episodes."""
+    require_count("block", block)
+    episodes = min(results.shape[1] for results in named.values())
+    require_count("episodes", episodes, least=block)
+    ends = np.arange(block, episodes + 1, block)
+    lines = {}
+    for name, results in named.items():
+        means = results[:, : ends[-1]].reshape(len(results), -1, block).mean(axis=2)
+        lines[name] = estimate(means, axis=0) if len(means) > 1 else means[0]
+    return Curves(lines, "Episode", y, at=ends)
+
+
+def cliff_rewards(named: Mapping[Any, CliffRuns], block: int) -> Curves:
     """An episode's total reward while learning, averaged in blocks of episodes."""
-    fig, axes = charts.chart("Episode", "Total reward")
-    for index, (name, runs) in enumerate(named.items()):
-        totals = runs.episode_rewards
-        ends = np.arange(block, totals.shape[1] + 1, block)
-        means = totals[:, : ends[-1]].reshape(len(totals), -1, block).mean(axis=2)
-        curve = estimate(means, axis=0)
-        charts.band(axes, ends, curve, label=text(name), **charts.series(index))
-    axes.set_ylim(top=0)
-    charts.legend(fig)
-    return fig
+    totals = {name: runs.episode_rewards for name, runs in named.items()}
+    return in_blocks(totals, block, "Total reward")
 
 
 def values(study: Budgets) -> dict[str, Floats]:
