@@ -137,12 +137,12 @@ def test_the_open_preview_shows_an_error_and_then_the_mended_page(browser, tmp_p
 
 
 @pytest.mark.parametrize(
-    "kind", [".exercise", "figure.plot", "figure.table", "details.solution"]
+    "kind", [".exercise", "figure.plot", "figure.table", "details.solution", ".live"]
 )
 def test_the_language_switch_lands_on_the_same_thing(browser, book, kind):
     with browser.new_context(viewport=PHONE) as context:
         tab = context.new_page()
-        tab.goto((book / "tr/luck.html").as_uri())
+        tab.goto((book / "tr/bandit.html").as_uri())
         tab.evaluate("document.fonts.ready")
         thing = tab.locator(f"article {kind}:visible").last
         anchor = thing.get_attribute("id")
@@ -150,10 +150,10 @@ def test_the_language_switch_lands_on_the_same_thing(browser, book, kind):
         switch = tab.locator(".switch-language")
         expect(switch).to_have_attribute("href", re.compile(f"#{anchor}$"))
         switch.click()
-        tab.wait_for_url(f"**/th/luck.html#{anchor}")
+        tab.wait_for_url(f"**/th/bandit.html#{anchor}")
         tab.evaluate("document.fonts.ready")
         there = tab.locator(f'[id="{anchor}"]')
-        expect(there.locator("p").first).to_be_visible()
+        expect(there.locator("> :not(summary):visible").first).to_be_visible()
         assert 0 <= there.bounding_box()["y"] < PHONE["height"] / 3
 
 

@@ -152,7 +152,8 @@ def _places_file(job: Job, name: str) -> Path:
 
 def write_index(job: Job) -> None:
     """Write the index as a script, which loads from a folder as well as from a host."""
-    index, synonyms = [], {}
+    index = []
+    synonyms: dict[str, str] = {}
     for entry in job.outline.entries if job.outline else ():
         places, names = json.loads(_places_file(job, entry.name).read_text("utf-8"))
         index.append({"page": entry.name, "title": entry.title, "places": places})
