@@ -29,7 +29,8 @@ def _listings():
 
 def program(*marks):
     """The listings and the shown cells that hold a mark, freed of the package."""
-    cells = re.findall(r"(?s)```\{code-cell\}\n(.*?)```", _page("exploration-cost"))
+    cell = r"(?s)```\{code-cell\}\n(?::tags: \[live\]\n)?(.*?)```"
+    cells = re.findall(cell, _page("exploration-cost"))
     marks = ("import mean", "def count_tries", "def experiment", *marks)
     code = "".join(cell for cell in cells if any(mark in cell for mark in marks))
     code = re.sub(r"(?m)^(from rlbook|show\.).*|\b(mdp|visits|learners)\.", "", code)

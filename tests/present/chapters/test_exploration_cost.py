@@ -85,11 +85,19 @@ def test_each_cost_is_labelled_with_its_own_epsilon():
 
 def test_each_learning_curve_is_labelled_with_its_own_epsilon():
     plot = show.learning_curves([0, 0.2], [0, 300], np.array([[1, 2], [3, 4]]))
-    lines = plot.figure().axes[0].lines
+    lines = plot.plot().figure().axes[0].lines
     assert {line.get_label(): line.get_xydata().tolist() for line in lines} == {
         "ε = 0.00": [[0, 1], [300, 2]],
         "ε = 0.20": [[0, 3], [300, 4]],
     }
+
+
+def test_training_returns_are_averaged_within_a_run_and_then_over_runs():
+    returns = np.array([[1, 3, 5, 7, 10], [3, 5, 5, 7, 20]])
+    data = show.while_training({"A": returns}, width=2).data()
+    (line,) = data["lines"]
+    assert (data["at"], line["mean"]) == ([2, 4, 5], [3, 6, 15])
+    assert line["high"] == pytest.approx([3 + 12.706, 6, 15 + 5 * 12.706], abs=0.01)
 
 
 def test_the_painted_cells_are_just_those_tried():

@@ -1,6 +1,7 @@
 """The figures and tables of the chapter on what exploring costs."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from statistics import fmean
 
 import numpy as np
@@ -9,7 +10,7 @@ from matplotlib.figure import Figure
 
 from rlbook.core.arrays import Floats
 from rlbook.mdp import COURSE_PROBLEM, state_classes
-from rlbook.present import Column, Label, Table, charts, palette
+from rlbook.present import Column, Curves, Label, Table, charts, palette
 from rlbook.present.chapters.exploration_cost_measures import Run, ledger
 from rlbook.present.chapters.field_visits import POLICY_NAMES, action_names
 from rlbook.present.figures import figure
@@ -132,17 +133,25 @@ def return_by_cost(runs: Sequence[Run]) -> Figure:
     return fig
 
 
-@figure
 def learning_curves(
     epsilons: Sequence[float], checkpoints: Sequence[int], curves: Floats
-) -> Figure:
+) -> Curves:
     """The return of each run's table, had it been frozen at each checkpoint."""
-    fig, axes = charts.chart("Episodes trained on", "Mean return", 3.6)
-    for i, epsilon in enumerate(epsilons):
-        label = _("ε = {e:.2f}", e=epsilon)
-        axes.plot(checkpoints, curves[i], label=label, **charts.series(i))
-    charts.legend(fig)
-    return fig
+    names = [Label("ε = {e:.2f}", e=epsilon) for epsilon in epsilons]
+    lines = dict(zip(names, curves, strict=True))
+    return Curves(lines, "Episodes trained on", "Mean return", at=checkpoints)
+
+
+def while_training(returns: Mapping[str, Floats], width: int) -> Curves:
+    """Training returns, with a row for each run, as means of `width` episodes."""
+    episodes = min(len(runs[0]) for runs in returns.values())
+    ends = [*range(width, episodes, width), episodes]
+    spans = list(pairwise([0, *ends]))
+    lines = {
+        name: estimate([runs[:, start:end].mean(axis=1) for start, end in spans])
+        for name, runs in returns.items()
+    }
+    return Curves(lines, "Episodes trained on", "Return during training", at=ends)
 
 
 @figure
