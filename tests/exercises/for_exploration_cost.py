@@ -131,7 +131,7 @@ WRONG = {
         (learner(DRAW, "self.greedy(S)"), "Your agent never explores: with `epsilon`"),
         (
             learner("integers(self.k)", "integers(self.k - 1)"),
-            "Exploring never reaches",
+            "Exploring never reaches action {A} of",
         ),
         (
             learner(DRAW, "(self.greedy(S) + 1 + self.rng.integers(self.k - 1)) % 4"),
