@@ -173,7 +173,8 @@ def test_a_removed_cell_gives_the_page_only_its_imports(tmp_path):
     assert not course.page("tr/b.html").select("#live-data, [src*=live]")
 
 
-def test_a_message_that_no_cell_met_needs_its_entry_too(course):
+def test_a_message_that_no_cell_met_needs_its_entry_too(tmp_path):
+    course = Sample.create(tmp_path)
     rare = CHECK + '\n    if f(0):\n        raise Mistake("Zero is rare")'
     for place in ("book/tr/other.md", "book/th/other.md"):
         more = cell(rare.replace("İki katı değil", "Reward")) + cell(STUB, "stub")

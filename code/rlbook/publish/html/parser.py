@@ -56,7 +56,7 @@ class Parser(NotebookParser):  # type: ignore[misc]
 
 
 def _untranslated(job: Job, page: Page) -> dict[str, int]:
-    """The labels that the cells showed or their checks may show, which lack an entry."""
+    """What the cells showed, or their checks may show, and the catalogue lacks."""
     if (known := job.language.catalogue) is None:
         return page.untranslated
     checks = messages_of_checks(page, job.site.root)
