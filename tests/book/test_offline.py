@@ -111,6 +111,8 @@ def test_one_tap_saves_every_page_and_one_removes_them(tab, host, folder):
     expect(tab.locator("#search-results a").first).to_be_visible()
     assert faults == []
     tab.goto(f"{host.address}tr/lesson.html")
+    run = "rlbookPython.run({id: 'start.cell', edits: {}}, () => {})"
+    assert tab.evaluate(run) == "done"
     tab.locator(".offline-remove").tap()
     says(tab, "silindi")
     assert (tab.evaluate(HELD), work(tab, "code", "ex-a")) == ([[], 0], "mine")

@@ -130,6 +130,7 @@ def test_work_finds_its_blocks_in_a_rebuilt_book_and_in_no_other(context, tmp_pa
     assert kept(tab) == ["my start.cell.3"]
     work(tab, "saveCode", "start.cell", "later")
     work(tab, "resetCode", "ex-a")
+    expect(tab.locator(".work-note")).to_be_hidden()
     tab.reload()
     assert [work(tab, "code", name) for name in ("start.cell", "ex-a")] == [
         "later",

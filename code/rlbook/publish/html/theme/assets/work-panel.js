@@ -31,7 +31,7 @@
     for (const note of document.querySelectorAll(".work-note")) note.remove();
     for (const [place, record] of placed) {
       if (place.page !== page || place.kind !== "code" || record.text === null || record.base === place.base) continue;
-      document.getElementById(`live-${place.id}`)?.before(element("p", { class: "work-note" }, say("changed")));
+      document.getElementById(`live-${place.id}`)?.before(element("p", { class: "work-note", "data-id": place.id }, say("changed")));
     }
   }
 
@@ -108,6 +108,7 @@
   rlbookStore.on("write", () => {
     isInFile = false;
     refresh();
+    for (const note of document.querySelectorAll(".work-note")) note.hidden = rlbookWork.code(note.dataset.id) === null;
     warnWhereTyping();
   });
   addEventListener("beforeunload", (event) => {
