@@ -180,12 +180,14 @@ def test_the_book_holds_no_by_products(built):
     top = {
         path.name for path in built.html.iterdir() if files_of(path) or path.is_file()
     }
-    assert top == {".rlbook.json", "index.html", "assets", "downloads", "tr", "th"}
+    own = {".rlbook.json", "offline.json", "offline-files.json", "offline-worker.js"}
+    assert top == own | {"index.html", "assets", "downloads", "tr", "th"}
     in_edition = {
         name.split("/")[1] for name in built.files() if name.startswith("tr/")
     }
     pages = {f"{name}.html" for name in ("index", "lesson", "other", "search")}
-    assert in_edition == pages | {"downloads", "figures", "search-index.js"}
+    indexes = {"search-index.js", "work-index.js"}
+    assert in_edition == pages | indexes | {"downloads", "figures"}
 
 
 def test_titles_lose_their_markup_outside_the_page(course):
