@@ -24,11 +24,11 @@ def races():
 
 
 def test_the_rare_explorer_is_pink_and_dashed():
-    pink, blue = show.smoothed([[1, 3], [5, 5]], EPSILONS).figure().axes[0].lines
+    pink, blue = show.cumulative(RACE, EPSILONS).figure().axes[0].lines
     assert pink.get_label() == "Pink, ε = 0.01"
     assert (pink.get_color(), pink.get_linestyle()) == (palette.PINK, "--")
     assert (blue.get_color(), blue.get_linestyle()) == (palette.BLUE, "-")
-    assert pink.get_xydata().tolist() == [[1, 1], [2, 3]]
+    assert pink.get_ydata().tolist() == RACE.first.cumulative_reward.tolist()
 
 
 def test_estimates_are_those_before_each_pull():

@@ -120,17 +120,6 @@ def rewards(race: TypicalRace, epsilons: Epsilons) -> Figure:
 
 
 @figure
-def smoothed(averages: Sequence[Sequence[float]], epsilons: Epsilons) -> Figure:
-    """Both agents' moving averages of the reward."""
-    fig, axes = charts.chart("Step", "Moving average of the reward", height=3.6)
-    for average, name, style in zip(averages, _names(epsilons), STYLES, strict=True):
-        t = range(1, len(average) + 1)
-        axes.plot(t, average, label=text(name), lw=1.3, **style)
-    charts.legend(fig)
-    return fig
-
-
-@figure
 def cumulative(race: TypicalRace, epsilons: Epsilons) -> Figure:
     """Both cumulative rewards and, below them, their difference."""
     fig, (upper, lower) = charts.panels(2, 5)
