@@ -3,6 +3,7 @@
 import ast
 import logging
 import math
+import re
 import sys
 from dataclasses import asdict
 
@@ -153,6 +154,29 @@ def test_an_edited_listing_reaches_subclasses_and_importers_until_it_is_reset():
     edit[AGENT] = listing(AGENT).replace("[initial]", "[7]")
     assert printed(LEARN, *blocks, edits=edit) == "[-4, 7]\n"
     assert printed(LEARN, *blocks) == "[4.0, 0]\n"
+
+
+def test_the_books_listings_put_back_as_they_are_shown_change_no_result():
+    text = "".join(p.read_text("utf-8") for p in COURSE.glob("book/tr/*.md"))
+    named = {n.split()[0]: n.split() for n in re.findall(r"\{source\} (.+)", text)}
+    blocks = [listed(*names) for names in named.values()]
+    edits = {block.id: f"# edited\n{block.source}" for block in blocks}
+    code = (
+        GUARDS
+        + PLAIN
+        + (
+            "print(mdp.FINALE.episodes, mdp.score(mdp.oldest_first, episodes=2))\n"
+            "for agent in plain.UCB, plain.GradientBandit, plain.ConstantStep:\n"
+            "    print(bandits.play(bandits.THREE_ARMS, agent, steps=9, seed=1))"
+        )
+    )
+    assert len(blocks) > 20
+    assert printed(code, *blocks, edits=edits) == printed(code, *blocks)
+
+
+def test_a_warning_of_the_compiler_is_given_once(recwarn):
+    printed("x = 1\nx is 1;")
+    assert [(w.filename, w.lineno) for w in recwarn] == [("b", 2)]
 
 
 def test_an_edited_constant_reaches_default_arguments():

@@ -3,6 +3,7 @@
 import ast
 import copy
 import linecache
+import warnings
 from collections.abc import Mapping
 from types import CodeType
 
@@ -22,8 +23,9 @@ class Places:
 
     def parse(self, id: str) -> ast.Module:
         """A block's statements, with the errors that only compiling finds raised."""
-        tree = ast.parse(self.sources[id], id)
-        compile(tree, id, "exec")
+        with warnings.catch_warnings(action="ignore"):  # they come when it is run
+            tree = ast.parse(self.sources[id], id)
+            compile(tree, id, "exec")
         return tree
 
     def marked(self, id: str, statement: ast.stmt) -> ast.stmt:

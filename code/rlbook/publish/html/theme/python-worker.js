@@ -36,10 +36,10 @@ async function unpacked(parts) {
 }
 
 function imported(bytes) {
-  const source = encodeURIComponent(new TextDecoder().decode(bytes));
+  const source = () => encodeURIComponent(new TextDecoder().decode(bytes));
   const address = URL.createObjectURL(new Blob([bytes], { type: "text/javascript" }));
   // Not every browser lets a worker without an origin import its own blob.
-  return import(address).catch(() => import(`data:text/javascript,${source}`));
+  return import(address).catch(() => import(`data:text/javascript,${source()}`));
 }
 
 const dump = []; // what Python says as it dies
