@@ -65,6 +65,8 @@ async function start(packs) {
   );
   const options = { indexURL: NOWHERE, createPyodideModule, stdout: note, stderr: note };
   const python = await Promise.race([loadPyodide(options), refusal]);
+  // WebKit ends a stopped worker only once it runs JavaScript, as Python does to poll this.
+  python.setInterruptBuffer(new Int32Array(1));
   for (const [name, bytes] of files) {
     if (!name.includes("/")) continue;
     python.FS.mkdirTree(`/${name.slice(0, name.lastIndexOf("/"))}`);
