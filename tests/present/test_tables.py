@@ -3,6 +3,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from rlbook.present import Column, Label, Table, Verbatim
+from rlbook.present.language import Language, using
 from rlbook.stats import Estimate, estimate
 
 
@@ -40,3 +41,29 @@ def test_a_column_keeps_the_wider_interval_of_few_runs(thai):
 def test_columns_of_different_lengths_are_refused():
     with pytest.raises(ValueError, match="one length"):
         Table({"A": [1], "B": [1, 2]})
+
+
+@pytest.mark.parametrize(
+    ("shown", "turkish", "thai"),
+    [
+        ("1/16", "0,0625", "0.0625"),
+        ("−3/2", "-1,5", "-1.5"),
+        ("1/3", "0,333333333333333", "0.333333333333333"),
+        ("3/12", "'3/12", "'3/12"),
+        ("1-5", "'1-5", "'1-5"),
+        ("3.11.7", "'3.11.7", "'3.11.7"),
+        ("3.11", "'3.11", "3.11"),
+        ("1.250", "1.250", "1.250"),
+        ("2:1", "'2:1", "'2:1"),
+        ("SEPT2", "'SEPT2", "'SEPT2"),
+        ("1 Ocak", "'1 Ocak", "1 Ocak"),
+        ("May", "May", "May"),
+        ("2024-01-05", "2024-01-05", "2024-01-05"),
+    ],
+)
+def test_no_cell_or_heading_turns_into_a_date(shown, turkish, thai):
+    for code, cell in (("tr", turkish), ("th", thai)):
+        with using(Language(code, {})):
+            both = Table({Verbatim(shown): [Verbatim(shown)]})
+            assert both.csv().splitlines() == [cell, cell]
+            assert both.rows() == [[shown], [shown]]

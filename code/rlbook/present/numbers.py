@@ -2,7 +2,8 @@
 
 import math
 import re
-from decimal import MAX_PREC, localcontext
+from decimal import MAX_PREC, ROUND_HALF_UP, Decimal, localcontext
+from numbers import Integral
 
 from babel.numbers import format_decimal, get_decimal_symbol
 
@@ -13,6 +14,10 @@ MINUS = "−"
 PLUS_MINUS = "\N{NO-BREAK SPACE}±\N{NO-BREAK SPACE}"
 SPEC = re.compile(r"(?P<sign>\+?)(?:\.(?P<places>\d+)(?P<kind>[f%])|(?P<plain>d))?")
 MOST_UNASKED_PLACES = 6
+SURE_DIGITS = 14
+"""Of a computed float; the rest may be the error of its arithmetic."""
+LONGEST_TIE = 11
+"""The most digits of a half that such an error is taken to have spoilt."""
 
 
 def number(value: float | Estimate, spec: str = "", *, grouped: bool = True) -> str:
@@ -20,7 +25,7 @@ def number(value: float | Estimate, spec: str = "", *, grouped: bool = True) -> 
 
     `spec` is `.2f` for two decimals, `.0%` for a percentage, or `d` for bare
     digits, as in a seed; a leading `+` always shows the sign. Without a spec, a
-    number is shown only if that needs no rounding.
+    number is shown only if that needs no rounding. A half goes away from zero.
     """
     if isinstance(value, Estimate):
         margin = number(value.margin, spec.lstrip("+"), grouped=grouped)
@@ -37,12 +42,34 @@ def number(value: float | Estimate, spec: str = "", *, grouped: bool = True) -> 
     if asked["kind"] == "%":
         pattern = re.sub("[#0,]+", pattern, locale.percent_formats[None].pattern)
     with localcontext(prec=MAX_PREC):  # by default, 28 digits are the most
-        digits = (
-            "∞" if math.isinf(value) else format_decimal(abs(value), pattern, locale)
-        )
+        digits = "∞"
+        if not math.isinf(value):
+            kept = places + 2 * (asked["kind"] == "%")
+            digits = format_decimal(_rounded(abs(value), kept), pattern, locale)
     if not re.search("[1-9∞]", digits):
         return digits
     return (MINUS if value < 0 else asked["sign"]) + digits
+
+
+def _rounded(value: float, places: int) -> Decimal:
+    """As by hand: 2.675 and 1.15 * 3 end in a half, though their floats fall short."""
+    if isinstance(value, Integral):
+        return Decimal(int(value))
+    seen = Decimal(str(value if isinstance(value, Decimal) else float(value)))
+    meant = Decimal(f"{seen:.{SURE_DIGITS}g}").normalize()
+    _sign, digits, exponent = meant.as_tuple()
+    if exponent == -places - 1 and len(digits) <= LONGEST_TIE:
+        seen = meant
+    return seen.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
+
+
+def in_python_format(value: float, spec: str) -> str:
+    """Python's `format`, except that a half goes away from zero here too."""
+    if isinstance(value, int) and not spec.endswith(tuple("eEfFgG%")):
+        return format(value, spec)
+    # Just past the value, a half is decided; unless the format shows that far.
+    near, far = (format(value * (1 + 10**-n), spec) for n in (SURE_DIGITS, LONGEST_TIE))
+    return near if near == far else format(value, spec)
 
 
 def exact_places(value: float) -> int:

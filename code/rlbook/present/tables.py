@@ -3,18 +3,29 @@
 import copy
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
 from html import escape
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from rlbook.present.language import current
 from rlbook.present.numbers import MINUS, list_separator, number
 from rlbook.present.words import Label, text
 from rlbook.stats import Estimate
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+FRACTION = re.compile(r"-?[1-9]\d{0,8}/[1-9]\d{0,8}")
+FRACTION_PLACES = 15
+DATE_OR_TIME = re.compile(r"\d{1,4}( ?[-/.:] ?\d{1,4}){1,2}")
+REAL_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+ENGLISH_MONTHS = (
+    "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?"
+    "|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?"
+)
 
 
 class Column:
@@ -103,4 +114,23 @@ def _spreadsheet_cell(value: Any, spec: str) -> str:
         plain = np.asarray(value).item()
         return number(plain, spec.lstrip("+"), grouped=False).replace(MINUS, "-")
     shown = text(value, spec)
-    return "'" + shown if shown.startswith(FORMULA_STARTS) else shown
+    written = shown.strip().replace(MINUS, "-")
+    # Only in lowest terms: 3/12 is more likely a count than a quarter.
+    if FRACTION.fullmatch(written) and str(Fraction(written)) == written:
+        decimal = _spreadsheet_cell(float(Fraction(written)), f".{FRACTION_PLACES}f")
+        return decimal.rstrip("0")
+    is_misread = shown.startswith(FORMULA_STARTS) or _passes_for_a_date(written)
+    return "'" + shown if is_misread else shown
+
+
+def _passes_for_a_date(written: str) -> bool:
+    """Whether a spreadsheet would make a date or time of 1-5, 3.11.7 or Mar 1."""
+    # Where the decimal mark is a comma, 1.250 is a number, and 3.11 a day.
+    is_number = r"\d+\.\d+" if list_separator() == "," else r"[1-9]\d{0,2}(\.\d{3})+"
+    if re.fullmatch(is_number, written) or REAL_DATE.fullmatch(written):
+        return False
+    names = current().locale.months["format"]
+    own = (name for width in ("abbreviated", "wide") for name in names[width].values())
+    month = "|".join([ENGLISH_MONTHS, *map(re.escape, own)])
+    named = rf"(?=.*\d)(\d{{1,2}}[-/. ]?)?({month})([-/., ]*\d{{1,4}}){{0,2}}"
+    return bool(DATE_OR_TIME.fullmatch(written) or re.fullmatch(named, written, re.I))

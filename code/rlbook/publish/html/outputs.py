@@ -19,7 +19,7 @@ from sphinx.application import Sphinx
 from sphinx.util import logging
 
 from rlbook.present.language import current
-from rlbook.present.numbers import MINUS, SPEC, number
+from rlbook.present.numbers import MINUS, SPEC, in_python_format, number
 from rlbook.publish.html import results
 from rlbook.publish.html.state import JOB
 from rlbook.publish.run.results import RESULT_MIME, VERDICT_MIME
@@ -98,7 +98,7 @@ def _pasted(written: str, spec: str) -> str:
         return number(value, spec)
     locale = current().locale
     marks = {".": get_decimal_symbol(locale), ",": get_group_symbol(locale), "-": MINUS}
-    return format(value, spec).translate(str.maketrans(marks))
+    return in_python_format(value, spec).translate(str.maketrans(marks))
 
 
 class PasteText(PasteRoleAny):  # type: ignore[misc]

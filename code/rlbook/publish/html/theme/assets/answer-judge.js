@@ -54,7 +54,7 @@ window.rlbookJudge = (() => {
   function isRight(typed, { value, shown, places, isRounded }) {
     if (Math.abs(typed.value - value) <= 1e-12 * Math.abs(value)) return true;
     if (!isRounded) return false;
-    // The book rounds a tie to even, and school rounds it up: both are right.
+    // The book rounds a half away from zero, and Python's round() to even: both are right.
     return rounded(typed.value, places) === shown || (typed.places <= places && isRounding(typed.value, value, places));
   }
 
