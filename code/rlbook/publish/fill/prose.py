@@ -48,7 +48,11 @@ class Prose:
         self.path = chapter.path
         """The file being read, which may be an included one."""
         self.scope = scope
+        released = chapter.released
+        extent = "all" if released is None else "some" if released else "none"
         scope.offer("book_title", chapter.book_title)
+        scope.offer("book_solutions", extent)
+        scope.offer("has_solutions", released is None or self.chapter in released)
         self.substitutions = {"env", *chapter.myst.substitutions} - scope.kept
         self.passage = Passage()
         self.shown: dict[str, str] = {}

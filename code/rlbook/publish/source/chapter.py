@@ -43,6 +43,8 @@ class Chapter:
     description: Block
     book_title: str
     """That of its edition, which prose can show."""
+    released: frozenset[str] | None
+    """The chapters of its course whose solutions are published; None for all."""
 
     @property
     def path(self) -> Path:
@@ -133,6 +135,7 @@ class _Reader:
             self.titles[0],
             description,
             next(e.title for e in editions if e.folder == self.listed.folder),
+            self.course.released,
         )
 
     def _error(self, line: int, cause: str) -> SourceError:
