@@ -116,7 +116,7 @@ def test_every_block_has_its_public_parts_even_in_a_fold(visit):
         expect(host.locator(".live-output")).to_have_count(1)
         names.append(host.get_by_role("textbox").get_attribute("aria-label"))
     assert len(set(names)) == 8
-    assert {"Python kodu: Alıştırma 1.1", "Python kodu: EpsilonGreedy"} < set(names)
+    assert {"Python kodu: Alıştırma\xa01.1", "Python kodu: EpsilonGreedy"} < set(names)
     assert Block(page, AGENT).code.startswith("class EpsilonGreedy")
 
 

@@ -4,6 +4,7 @@ const liveChart = (() => {
   const LIBRARY = new URL("../uplot/", document.currentScript.src);
   const TABLE_ROWS = 11;
   const MOST_DOTS = 30;
+  const WHOLE_STEPS = Array.from({ length: 10 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat();
   const drawn = new Set();
   let loading;
 
@@ -23,11 +24,18 @@ const liveChart = (() => {
     return loading;
   }
 
+  function written(options) {
+    const { format } = new Intl.NumberFormat(document.documentElement.lang, { numberingSystem: "latn", ...options });
+    // A true minus sign, and none before what rounds to zero.
+    return (value) => format(value).replace(/^-(?![^1-9∞]*$)/, "−").replace(/^-/, "");
+  }
+
+  const scientific = written({ notation: "scientific", maximumSignificantDigits: 3 });
+
   // A diverging learner's numbers would be too long to write out.
   function formatter(options) {
-    const format = (more) => new Intl.NumberFormat(document.documentElement.lang, { numberingSystem: "latn", ...more });
-    const [usual, huge] = [format(options), format({ notation: "scientific", maximumSignificantDigits: 3 })];
-    return (value) => (Math.abs(value) < 1e9 ? usual : huge).format(value).replace(/^-(?=.*[1-9])/, "−").replace(/^-/, "");
+    const usual = written(options);
+    return (value) => (Math.abs(value) < 1e9 ? usual : scientific)(value);
   }
 
   // `spec` is as in present/numbers.py. Ticks take the decimals that tell them apart.
@@ -61,32 +69,49 @@ const liveChart = (() => {
     return element("details", {}, element("summary", {}, liveWords.say("asTable")), table);
   }
 
+  // uPlot's ticks can loop for ever on huge numbers, or on those that barely differ.
+  function scaleOf(rows) {
+    const values = rows.flat().filter((value) => value !== null);
+    const [least, most] = [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b), values[0] ?? 0));
+    const size = Math.max(-least, most) || 1;
+    const unit = size < 1e-4 || size >= 1e9 ? 10 ** Math.max(Math.floor(Math.log10(size)), -300) : 1;
+    const [low, high] = [least / unit, most / unit];
+    const margin = high - low < (1e-6 * size) / unit ? size / unit / 2 : 0;
+    return {
+      unit,
+      range: [low - margin, high + margin],
+      fit: (row) => row.map((value) => value && value / unit),
+      label: (format) => (tick) => (unit === 1 ? format(tick) : scientific(tick * unit)),
+    };
+  }
+
   function draw(frame, { at, lines }, format) {
-    const [columns, series, bands] = [[at], [{}], []];
+    const [x, y] = [scaleOf([at]), scaleOf(lines.flatMap(({ mean, low, high }) => [mean, low, high]))];
+    const widthOf = (labels) => 7 * Math.max(1, ...labels.map((label) => label.length));
+    const lastWidth = widthOf([format.x(at.at(-1))]);
+    const isCount = x.unit === 1 && at.every(Number.isInteger);
+    const [columns, series, bands] = [[x.fit(at)], [{}], []];
     lines.forEach(({ mean, low, high }, index) => {
       const name = plots.colourOf(index);
       if (low && high) {
         bands.push({ series: [series.length, series.length + 1], fill: () => `${plots.colour(name)()}33` });
-        columns.push(high, low);
+        columns.push(y.fit(high), y.fit(low));
         series.push(...[high, low].map(() => ({ stroke: "transparent", points: { show: false } })));
       }
       const points = { show: at.length <= MOST_DOTS, size: 5, fill: plots.colour(name) };
-      columns.push(mean);
+      columns.push(y.fit(mean));
       series.push({ ...plots.line(name, 1.8, plots.dashesOf(index)), points });
     });
-    const widest = (labels) => 7 * Math.max(1, ...(labels ?? []).map((label) => label.length));
-    const isWhole = at.every(Number.isInteger);
-    const wholeSteps = Array.from({ length: 16 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat();
     const options = {
       ...sizeOf(frame),
-      padding: [8, 6 + widest([format.x(at.at(-1))]) / 2, 0, 0],
       pxAlign: 0, // or a gentle slope is drawn as stairs
+      padding: [8, 6 + lastWidth / 2, 0, 0],
       cursor: { show: false },
       legend: { show: false },
-      scales: { x: { time: false, range: at.length > 1 ? [at[0], at.at(-1)] : [at[0] - 1, at[0] + 1] } },
+      scales: { x: { time: false, range: x.range }, y: { range: uPlot.rangeNum(...y.range, 0.05, true) } },
       axes: [
-        { ...plots.axis(format.x, false), size: 22, space: 24 + widest([format.x(at.at(-1))]), ...(isWhole && { incrs: wholeSteps }) },
-        { ...plots.axis(format.tick), size: (_, labels) => 10 + widest(labels), space: 32 },
+        { ...plots.axis(x.label(format.x), false), size: 22, space: 24 + lastWidth, ...(isCount && { incrs: WHOLE_STEPS }) },
+        { ...plots.axis(y.label(format.tick)), size: (_, labels) => 10 + widthOf(labels ?? []), space: 32 },
       ],
       series,
       bands,

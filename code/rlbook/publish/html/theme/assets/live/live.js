@@ -12,7 +12,7 @@
     const { kind, names } = shipped.get(id);
     if (kind === "listing") return names.map((name) => name.split(".").at(-1)).join(", ");
     const number = document.getElementById(id)?.querySelector(".caption-number");
-    return number?.textContent.replace(/\s+/g, " ").trim() ?? say("block", { n: [...shipped.keys()].indexOf(id) + 1 });
+    return number?.textContent.trim() ?? say("block", { n: [...shipped.keys()].indexOf(id) + 1 });
   }
 
   function linkTo(id, line) {
