@@ -6,6 +6,7 @@ function liveBlock(host, data, page) {
   const { id, kind, source, experiment } = data;
   const icon = (outline) => sketch(outline, { viewBox: "0 0 24 24" });
   const line = (name) => element("p", { class: `live-${name}`, hidden: "" });
+  const heightOf = (part) => host.querySelector(part)?.offsetHeight ?? 0;
   const box = host.querySelector(".live-output");
   const figure = kind === "cell" ? document.getElementById(id)?.closest("figure") : null;
   const name = page.nameOf(id);
@@ -16,11 +17,10 @@ function liveBlock(host, data, page) {
 
   const help = element("p", { class: "live-help", id: `${host.id}-help` }, say("help"));
   const frame = element("div", { class: "live-code" });
-  let keys;
   const editor = liveEditor(frame, {
     code: rlbookWork.code(id) ?? source,
     attributes: { "aria-label": say("editor", { name }), "aria-describedby": help.id },
-    covered: () => ({ top: page.barHeight(), bottom: keys?.offsetHeight ?? 0 }),
+    covered: () => ({ top: page.barHeight() + heightOf(".work-warning"), bottom: heightOf(".live-keys") }),
     onEdit() {
       beforeReset = null;
       save();
@@ -30,7 +30,7 @@ function liveBlock(host, data, page) {
   frame.append(help);
   // Once shown these stay, or the page would move under the tap that leaves the editor.
   frame.addEventListener("focusin", () => {
-    if (!keys) help.before((keys = liveKeys(editor)));
+    if (!host.classList.contains("used")) help.before(liveKeys(editor));
     host.classList.add("used");
   });
   // A tablet shows the help only once it proves to have a keyboard.
@@ -173,7 +173,9 @@ function liveBlock(host, data, page) {
     // Takes what another tab or a loaded file has saved.
     reload() {
       const code = rlbookWork.code(id) ?? source;
-      if (code !== editor.code) editor.replace(code);
+      if (code === editor.code) return;
+      editor.replace(code);
+      beforeReset = null;
     },
   };
 }

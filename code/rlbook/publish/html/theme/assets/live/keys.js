@@ -24,7 +24,6 @@ const liveKeys = (() => {
     const command = (name) =>
       key({ "aria-label": liveWords.say(name) }, () => editor.press(name), sketch(ICONS[name], { viewBox: "0 0 24 24" }));
     const symbols = SYMBOLS.map((symbol) => key({}, () => editor.type(symbol), symbol));
-    symbols[0].tabIndex = 0; // a keyboard can scroll only what it can focus
     const row = element(
       "div",
       { class: "live-keys", role: "group", "aria-label": liveWords.say("keys") },

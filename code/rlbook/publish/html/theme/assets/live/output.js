@@ -11,12 +11,10 @@ function liveOutput(box, placeOf) {
   for (const copy of box.querySelectorAll(".copy")) copy.remove(); // the block has its own
 
   // A keyboard can scroll only what it can focus.
-  const scrolling = new ResizeObserver(() => {
-    for (const part of [box, ...box.querySelectorAll("pre, .scroll")]) {
-      if (part.scrollWidth > part.clientWidth || part.scrollHeight > part.clientHeight) part.tabIndex = 0;
-      else part.removeAttribute("tabindex");
-    }
-  });
+  new ResizeObserver(() => {
+    if (box.classList.contains("own") && box.scrollHeight > box.clientHeight) box.tabIndex = 0;
+    else box.removeAttribute("tabindex");
+  }).observe(box);
 
   const withCode = (message) => message.split(/`([^`]+)`/).map((part, at) => (at % 2 ? element("code", {}, part) : part));
 
@@ -41,11 +39,9 @@ function liveOutput(box, placeOf) {
   };
 
   function empty() {
-    scrolling.disconnect();
     for (const chart of charts) chart.discard();
     charts = [];
     box.replaceChildren();
-    box.removeAttribute("tabindex");
   }
 
   const findings = () => [...box.querySelectorAll(".verdict, .live-error, .live-notice")];
@@ -70,7 +66,6 @@ function liveOutput(box, placeOf) {
 
     // What went wrong, or else the verdict, must not stay hidden below a long output.
     end() {
-      for (const part of [box, ...box.querySelectorAll(".scroll")]) scrolling.observe(part);
       const chief = box.querySelector(".live-error, .failed") ?? findings().at(-1);
       const below = chief ? chief.offsetTop + chief.offsetHeight + 12 - box.clientHeight : 0;
       if (below > 0) box.scrollTop = Math.min(below, chief.offsetTop);
