@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 from math import isclose
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
 from rlbook.core.field_visits import COURSE_PROBLEM
 from rlbook.mdp.visits.exact import policy_value
-from rlbook.mdp.visits.purity import NOT_EXACT
 from rlbook.present.checks import Mistake, check
 from rlbook.present.probes.common import (
     call,
@@ -18,6 +17,7 @@ from rlbook.present.probes.common import (
     shown,
 )
 from rlbook.present.probes.learners import watched_policy
+from rlbook.present.probes.policies import exact_value
 from rlbook.present.tables import Column, Table
 from rlbook.present.words import Verbatim
 
@@ -79,11 +79,6 @@ def all_returns(function: Any, *, seed: int) -> None:
             )
 
 
-class _NoChance:
-    def __getattr__(self, name: str) -> NoReturn:
-        raise ValueError(NOT_EXACT)
-
-
 @check
 def policy(function: Any, *, seed: int) -> Table:
     """`my_policy(S, t, rng)` uses no chance, and beats round robin by `LEAD`."""
@@ -91,19 +86,11 @@ def policy(function: Any, *, seed: int) -> Table:
     taken: set[int] = set()
 
     def noted(S: Any, t: int, rng: Any) -> int:
-        A: int = ask(S, t, _NoChance())
+        A: int = ask(S, t, rng)
         taken.add(A)
         return A
 
-    try:
-        value = policy_value(noted)
-    except ValueError as error:
-        if str(error) != NOT_EXACT:
-            raise
-        raise Mistake(
-            "Your policy uses chance, or remembers its earlier calls. Here the action"
-            " must follow from `S` and `t` alone."
-        ) from None
+    value = exact_value(noted)
     # Not the book's `round_robin`, which the reader may have edited.
     in_turn = policy_value(lambda S, t, rng: t % len(S))
     if taken == {COURSE_PROBLEM.no_crew}:

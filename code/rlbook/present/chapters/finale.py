@@ -10,8 +10,9 @@ from matplotlib.patches import Rectangle
 
 from rlbook import mdp
 from rlbook.core.arrays import Floats
-from rlbook.present import charts, palette
+from rlbook.present import Curves, charts, palette
 from rlbook.present.chapters.field_visits import POLICY_NAMES
+from rlbook.present.chapters.temporal_difference import in_blocks
 from rlbook.present.figures import figure
 from rlbook.present.words import _
 from rlbook.stats import Estimate, estimate
@@ -32,6 +33,11 @@ def active_weights(features: mdp.SharedAges, ages: Sequence[int]) -> Figure:
     axes.set(xlim=(-0.6, width - 0.4), ylim=(len(ages) - 0.4, -0.6))
     axes.grid(False)
     return fig
+
+
+def training_returns(named: Mapping[Any, Floats], block: int) -> Curves:
+    """Returns while learning, by [run, episode], averaged in blocks of episodes."""
+    return in_blocks(named, block, "Mean return")
 
 
 @figure
