@@ -4,6 +4,7 @@ import math
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,9 +49,14 @@ class Plan:
 
     def rule(self, ages: Ints, period: int) -> Ints:
         """The plan as a rule on ages."""
-        actions = np.frombuffer(zlib.decompress(self.packed_actions[period]), np.int8)
+        actions = np.frombuffer(_unpacked(self.packed_actions[period]), np.int8)
         capped = np.minimum(ages, self.caps)
         return np.asarray(actions.reshape(self.values.shape)[*capped.T], dtype=int)
+
+
+@lru_cache(maxsize=1)  # a policy asks about one state at a time
+def _unpacked(packed: bytes) -> bytes:
+    return zlib.decompress(packed)
 
 
 def age_caps(problem: FieldVisits = COURSE_PROBLEM) -> tuple[int, ...]:
