@@ -229,6 +229,17 @@ def test_work_that_cannot_be_stored_says_so_and_can_be_saved(context, trouble, w
         assert tab.evaluate("Object.values(localStorage)") == ['{"version":2}']
 
 
+def test_the_editor_warns_in_its_own_block(context):
+    context.add_init_script(BLOCKED)
+    tab = lesson(context)
+    block = tab.locator("#live-ex-a")
+    block.scroll_into_view_if_needed()
+    block.get_by_role("textbox").click()
+    tab.keyboard.type("#" + "\n" * 60 + "# mine")
+    expect(block.locator(".work-warning")).to_be_in_viewport(ratio=0.9)
+    assert b"# mine" in saved_file(tab, ".work-warning")
+
+
 # Playwright cannot drive Debian's Firefox, so the pages walk by themselves.
 WALK = """<script>addEventListener("load", () => {
   if (document.documentElement.lang === "tr") {
