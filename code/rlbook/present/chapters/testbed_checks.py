@@ -41,7 +41,8 @@ def gradient_step(step: Any, *, seed: int) -> None:
     def moves(H: list[float], *pull: float) -> np.ndarray:
         heading = "gradient_step(H, A, R, baseline, alpha)"
         after = call(step, heading, list(H), *pull)
-        return np.array(row_of_numbers(after, "gradient_step", len(H))) - H
+        new_H = row_of_numbers(after, "gradient_step", len(H))
+        return np.array([new - old for new, old in zip(new_H, H, strict=True)])
 
     first = moves(EVEN, 1, 3, 1, 0.4)
     if first[1] <= 0:
