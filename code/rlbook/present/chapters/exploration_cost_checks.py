@@ -6,7 +6,7 @@ from math import sqrt
 from statistics import fmean
 from typing import Any
 
-from rlbook.core.field_visits import COURSE_PROBLEM
+from rlbook.core.field_visits import AGENT_SEED_OFFSET, COURSE_PROBLEM
 from rlbook.plain import visits
 from rlbook.present.checks import Mistake, check
 from rlbook.present.probes.common import shown
@@ -213,7 +213,7 @@ def _first_repeat(agent: Watched, S: Any, rewards: list[int]) -> list[int]:
 
 def _field_trial(Learner: Any, epsilon: float, seed: int) -> Table:
     """One run of the chapter's experiment with the student's learner."""
-    k, rng = COURSE_PROBLEM.actions, Chance(seed + visits.AGENT_SEED_OFFSET)
+    k, rng = COURSE_PROBLEM.actions, Chance(seed + AGENT_SEED_OFFSET)
     agent = new_learner(Learner, k, rng, epsilon=epsilon, initial=LOW_START)
     earned, missed, _ = visits.train(agent, seed=seed)
     returns = visits.score(visits.frozen(agent), seed=seed)

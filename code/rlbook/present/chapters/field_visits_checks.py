@@ -1,5 +1,6 @@
 """The checks of the chapter on field visits."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from math import isclose
 from typing import Any
@@ -25,7 +26,7 @@ LEAD = 1
 """By how much a policy must beat round robin."""
 
 REWARDS, GAMMA, RETURNS = [4, -2, 8], 0.5, [5, 2, 8]
-OTHER_RETURNS = [
+OTHER_RETURNS: list[tuple[list[int], float, Sequence[float]]] = [
     ([7], 0.9, [7]),
     ([1, 0, -2, 7], 0, [1, 0, -2, 7]),
     ([1, 1, -2, 1, 1], 1, [2, 1, 0, 2, 1]),

@@ -1,5 +1,6 @@
 """The checks of the chapter on luck."""
 
+from collections.abc import Sequence
 from math import isclose, sqrt
 from typing import Any
 
@@ -117,7 +118,7 @@ COVERING = 3
 def coverage(function: Any, *, seed: int) -> None:
     """`coverage(returns)` is the share of rows whose interval holds the mean of all."""
 
-    def ask(means: list[float]) -> float:
+    def ask(means: Sequence[float]) -> float:
         returns = np.add.outer(means, EPISODES)
         return one_number(call(function, "coverage(returns)", returns), "coverage")
 
