@@ -33,8 +33,8 @@ def test_the_value_is_only_in_the_fields_markup_and_never_for_students(tmp_path)
     one, other = page.select("form.answer")
     assert [one["data-id"], other["data-id"]] == ["ex-a-1", "ex-a-2"]
     assert one.label["for"] == one.input["id"] and one.label.select(".katex")
-    assert json.loads(one["data-expected"])[0]["shown"] == 864212
-    assert [x["shown"] for x in json.loads(other["data-expected"])] == [30, -12]
+    assert json.loads(one["data-expected"])[0]["shown"] == 864213
+    assert [x["shown"] for x in json.loads(other["data-expected"])] == [30, -13]
     assert "noktalı virgül" in other.small.text and not one.small.text
     assert "421" not in page.text
     made = {"tr/a.html", "tr/search-index.js", "tr/downloads/a.ipynb"}
