@@ -74,7 +74,7 @@ def _require_sure_outcome(worth: Backup) -> None:
 
 
 def _require_mean_of_outcomes(worth: Backup) -> None:
-    mixed = [(0.25, "X", 6, False), (0.75, "Y", 1, False)]
+    mixed: list[Outcome] = [(0.25, "X", 6, False), (0.75, "Y", 1, False)]
     found = worth(mixed, 0.5)
     if near(found, 12) or near(found, 6):
         raise Mistake(
@@ -86,7 +86,8 @@ def _require_mean_of_outcomes(worth: Backup) -> None:
             "You count only one outcome of an action. Add them all up, and use the sum"
             " only after that loop has ended."
         )
-    known = [(mixed, 0.5, 1), ([(0.5, "Y", 8, True), (0.5, "X", -2, False)], 0.8, 11)]
+    half_ended: list[Outcome] = [(0.5, "Y", 8, True), (0.5, "X", -2, False)]
+    known = [(mixed, 0.5, 1), (half_ended, 0.8, 11)]
     for outcomes, gamma, right in known:
         if not near(found := worth(outcomes, gamma), right):
             raise Mistake(
