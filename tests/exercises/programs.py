@@ -7,12 +7,15 @@ English message that it must get.
 """
 
 import builtins
+import functools
 from importlib import import_module
 from pathlib import Path
 from unittest.mock import patch
 
 from rlbook.course import COURSE_SEED
+from rlbook.files.installation import package_files
 from rlbook.present import checks
+from rlbook.publish.fill.mistakes import mistakes_in
 
 OTHER_SEEDS = range(1, 21)
 MODULES = [
@@ -21,6 +24,17 @@ MODULES = [
 ]
 RIGHT = [(ex, code) for m in MODULES for ex, all in m.RIGHT.items() for code in all]
 WRONG = [(ex, *pair) for m in MODULES for ex, all in m.WRONG.items() for pair in all]
+
+
+@functools.cache
+def messages():
+    """Every English message of the book's checks."""
+    sources = (path.read_text("utf-8") for path in package_files("present/**/*.py"))
+    return {message for source in sources for message in mistakes_in(source)}
+
+
+def messages_from(start):
+    return {message for message in messages() if message.startswith(start)}
 
 
 def verdict_of(program, seed=COURSE_SEED):

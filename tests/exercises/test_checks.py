@@ -2,10 +2,15 @@
 
 import pytest
 
-from rlbook.files.installation import package_files
 from rlbook.present.language import Language, using
-from rlbook.publish.fill.mistakes import mistakes_in
-from tests.exercises.programs import OTHER_SEEDS, RIGHT, WRONG, verdict_of
+from tests.exercises.programs import (
+    OTHER_SEEDS,
+    RIGHT,
+    WRONG,
+    messages,
+    messages_from,
+    verdict_of,
+)
 from tests.publish.courses import ROOT
 
 LANGUAGES = [Language.load(ROOT / "book" / code) for code in ("tr", "th")]
@@ -42,8 +47,6 @@ def test_a_mistake_gets_its_own_message_in_each_language(program, start):
 
 
 def test_every_message_has_a_wrong_program_of_its_own():
-    sources = (path.read_text("utf-8") for path in package_files("present/**/*.py"))
-    messages = {message for source in sources for message in mistakes_in(source)}
-    meant = {start: {m for m in messages if m.startswith(start)} for *_, start in WRONG}
+    meant = {start: messages_from(start) for *_, start in WRONG}
     assert [start for start, found in meant.items() if len(found) != 1] == []
-    assert messages - set().union(*meant.values()) == set()
+    assert messages() - set().union(*meant.values()) == set()

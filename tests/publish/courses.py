@@ -206,14 +206,7 @@ class Sample:
         return files_of(self.html)
 
     def published(self):
-        """Every file of the book, with those inside its wheels and its Python."""
-        files = self.files()
-        files |= python_files(self.html, "course")
-        for wheel in self.html.glob("downloads/**/*.whl"):
-            kind = "notebooks/" if wheel.parent.name == "notebooks" else ""
-            with zipfile.ZipFile(wheel) as packed:
-                files |= {kind + n: packed.read(n) for n in packed.namelist()}
-        return files
+        return published_in(self.html)
 
     def holding(self, word):
         """The published files that have a word in their name or content."""
@@ -227,6 +220,16 @@ def files_of(folder):
         for path in folder.rglob("*")
         if path.is_file()
     }
+
+
+def published_in(book):
+    """Every file of the book, with those inside its wheels and its Python."""
+    files = files_of(book) | python_files(book, "course")
+    for wheel in book.glob("downloads/**/*.whl"):
+        kind = "notebooks/" if wheel.parent.name == "notebooks" else ""
+        with zipfile.ZipFile(wheel) as packed:
+            files |= {kind + n: packed.read(n) for n in packed.namelist()}
+    return files
 
 
 def python_files(book, kind):
