@@ -5,11 +5,13 @@
 
 import gzip
 import json
+import re
 import shutil
 import subprocess
 import sys
 import tomllib
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -89,16 +91,19 @@ def requests_of(blocks: list[dict[str, Any]]) -> Iterator[tuple[str, dict[str, A
         if block["id"]:
             yield block["id"], {"id": block["id"], "edits": dict(solved)}
         if block["kind"] == "stub":
-            after = blocks[at + 1 :]
-            end = next((n for n, b in enumerate(after) if not b["in_solution"]), None)
-            cells = [b["source"] for b in after[:end] if b["kind"] != "listing"]
-            # The solution's later cells may go on to a study of their own.
-            check = block["source"].strip().splitlines()[-1].partition("(")[0]
-            calls = [n for n, source in enumerate(cells) if f"{check}(" in source]
-            if calls:
-                solved[block["id"]] = "\n".join(cells[: calls[0] + 1])
+            if code := solution_of(block, blocks[at + 1 :]):
+                solved[block["id"]] = code
                 request = {"id": block["id"], "edits": dict(solved)}
                 yield f"{block['id']}+solution", request
+
+
+def solution_of(stub: dict[str, Any], later: list[dict[str, Any]]) -> str:
+    """Its cells up to the stub's check; later ones may be a study of their own."""
+    shown = takewhile(lambda block: block["in_solution"], later)
+    cells = [block["source"] for block in shown if block["kind"] != "listing"]
+    checks = set(re.findall(r"check\.\w+\(", stub["source"]))
+    ends = (n + 1 for n, code in enumerate(cells) if any(c in code for c in checks))
+    return "\n".join(cells[: next(ends, None)])
 
 
 def opened(browser: Browser, address: str) -> Page:
