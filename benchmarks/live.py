@@ -90,11 +90,9 @@ def requests_of(blocks: list[dict[str, Any]]) -> Iterator[tuple[str, dict[str, A
     for at, block in enumerate(blocks):
         if block["id"]:
             yield block["id"], {"id": block["id"], "edits": dict(solved)}
-        if block["kind"] == "stub":
-            if code := solution_of(block, blocks[at + 1 :]):
-                solved[block["id"]] = code
-                request = {"id": block["id"], "edits": dict(solved)}
-                yield f"{block['id']}+solution", request
+        if block["kind"] == "stub" and (code := solution_of(block, blocks[at + 1 :])):
+            solved[block["id"]] = code
+            yield f"{block['id']}+solution", {"id": block["id"], "edits": dict(solved)}
 
 
 def solution_of(stub: dict[str, Any], later: list[dict[str, Any]]) -> str:
