@@ -1,6 +1,7 @@
 """The hands-on figures, driven from file:// on a phone, against the package."""
 
 import gzip
+import re
 from functools import cache
 
 import numpy as np
@@ -47,7 +48,7 @@ def visit(browser, edition):
 
     def open_page(chapter, **options):
         phone = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
-        contexts.append(browser.new_context(**phone, **options))
+        contexts.append(browser.new_context(**phone | options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error))
         page.add_init_script(NOTE_CHARTS)
@@ -148,6 +149,122 @@ def test_playing_the_bandit(visit, edition, hand):
     expect(page.locator(".score")).to_have_text(text(following.rewards[0, 0]))
 
 
+def test_a_game_goes_on_where_it_was_left(visit):
+    page = visit("bandit")
+    page.locator(".again").tap()  # before any pull, so without a question
+    for arm in (0, 2, 2):
+        page.locator(".machine").nth(arm).tap()
+
+    def state():
+        shown = page.locator(".bandit-game :is(b:not(.name), .Q, .N)").all_inner_texts()
+        return [re.findall(r"\d+", each) for each in shown]
+
+    played = state()
+    assert played[0][0] == "2"
+    page.reload()
+    assert state() == played
+    with page.expect_navigation():
+        page.locator(".switch-language").tap()
+    assert state() == played
+    page.locator(".machine").first.tap()
+    further = state()
+    page.go_back()
+    assert state() == further != played
+
+    page.once("dialog", lambda question: question.dismiss())
+    page.locator(".again").tap()
+    assert state() == further
+    page.once("dialog", lambda question: question.accept())
+    page.locator(".again").tap()
+    assert state()[:2] == [["3", played[0][1]], ["0"]]
+
+    page.evaluate("""() => {
+        const key = Object.keys(localStorage).find(k => k.startsWith("rlbook-game"));
+        localStorage[key] = '{"round": 1, "moves": [0, 99]}';
+    }""")
+    page.reload()
+    assert state()[:2] == [["1", played[0][1]], ["0"]]
+
+
+def test_the_scripts_round_as_the_book_does(visit):
+    values = [1.0005, -2.6745, 0.0625]
+    shown = visit("bandit").evaluate("all => all.map(handsOn.number)", values)
+    assert shown == [text(value, ".3f") for value in values]
+
+
+def swipe(page, slider, across, down):
+    """Move a finger that comes down on the middle of a slider."""
+    slider.evaluate("slider => slider.scrollIntoView({block: 'center'})")
+    box, session = slider.bounding_box(), page.context.new_cdp_session(page)
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    path = [[{"x": x + across * n / 8, "y": y + down * n / 8}] for n in range(9)]
+    kinds = ["touchStart", *["touchMove"] * 8, "touchEnd"]
+    before = page.evaluate("scrollY")
+    for kind, points in zip(kinds, [*path, []], strict=True):
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        page.evaluate("new Promise(requestAnimationFrame)")
+    return page.evaluate("scrollY") - before
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS[1:])
+def test_a_scroll_that_starts_on_a_slider_leaves_it_alone(visit, chapter):
+    page = visit(chapter)
+    slider, news = (
+        page.locator(".drawn [type=range]").last,
+        page.locator(".drawn [role=status]"),
+    )
+    said = news.text_content()
+    assert swipe(page, slider, 3, -120) > 0
+    assert (slider.input_value(), news.text_content()) == ("0", said)
+    swipe(page, slider, slider.bounding_box()["width"] / 2, 3)
+    expect(slider).to_have_value(slider.get_attribute("max"))
+    assert news.text_content() != said
+
+
+IS_SEEN = """element => {
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    const at = (y) => document.elementFromPoint((left + right) / 2, y);
+    return [top + 2, bottom - 2].every((y) => element.contains(at(y)));
+}"""
+
+
+def test_the_steppers_bar_never_covers_the_focus(visit):
+    page = visit("field-visits", viewport={"width": 1366, "height": 768})
+    for control in page.locator(".visit-stepper :is(select, [type=checkbox])").all():
+        control.evaluate("""control => {
+            scrollBy(0, control.getBoundingClientRect().bottom - innerHeight + 4);
+            control.focus();
+        }""")
+        assert control.evaluate(IS_SEEN)
+
+
+@pytest.mark.parametrize(
+    ("chapter", "parts"),
+    [
+        ("bandit", ".score, .machine"),
+        ("field-visits", "dd.return, .side tbody, .stepper"),
+    ],
+)
+def test_a_turned_phone_shows_the_score_with_the_controls(visit, chapter, parts):
+    page = visit(chapter, viewport={"width": 740, "height": 330})
+    shown = page.locator(".drawn").locator(parts)
+    shown.evaluate_all("""all => {
+        all[0].scrollIntoView(); // from afar, a pinned bar is not in its place
+        const top = Math.min(...all.map((each) => each.getBoundingClientRect().top));
+        scrollBy(0, top - document.querySelector(".bar").offsetHeight);
+    }""")
+    assert {part.evaluate(IS_SEEN) for part in shown.all()} == {True}
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_large_text_stays_in_its_place(visit, chapter):
+    page = visit(chapter)
+    page.add_style_tag(content="html { font-size: 150%; }")
+    boxes = page.locator(".drawn, .drawn :is(.side, dl, dt, dd, .spread, .machine)")
+    spilling = "all => all.filter(box => box.scrollWidth > box.clientWidth + 1)"
+    assert boxes.evaluate_all(f"{spilling}.map(box => box.textContent)") == []
+
+
 @by_both_hands
 def test_moving_epsilon_and_the_seed(visit, edition, hand):
     cell = computed(edition, "three-arms")
@@ -185,6 +302,8 @@ def test_moving_epsilon_and_the_seed(visit, edition, hand):
     (end,) = set(page.evaluate("charts.map(chart => chart.scales.x.max)"))
     assert end < steps
     expect(page.locator(".drawn .check")).to_contain_text(text(end))
+    expect(news).to_contain_text(text(run.rewards[:end].sum(), ".0f"))
+    expect(page.locator(".lead .reading")).to_contain_text(text(lead[end - 1], "+.0f"))
     assert_accessible(page)
 
 

@@ -64,3 +64,11 @@ def test_the_static_figure_shows_the_starting_settings():
 def test_an_epsilon_that_was_not_played_is_refused():
     with pytest.raises(ValueError, match=r"start must be one of \[0, 0.3\]"):
         explorer(steps=5, start=0.2)
+
+
+def test_the_first_steps_have_the_readings_of_a_run_that_ends_there():
+    whole = explorer().data()
+    short = explorer(steps=whole["early"]).data()
+    for long_run, short_run in zip(whole["runs"][1], short["runs"][1], strict=True):
+        assert long_run["early_readings"] == short_run["readings"]
+        assert long_run["readings"] != short_run["readings"]

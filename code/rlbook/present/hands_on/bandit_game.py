@@ -1,5 +1,6 @@
 """Play the bandit: the reader and some agents face the same rewards."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -112,6 +113,8 @@ def _data(games: Sequence[Game]) -> dict[str, Any]:
     # One scale for all games, so that it gives no game's means away.
     shown = np.concatenate([[*game.rewards, game.means] for game in games])
     return {
+        # The same in every language; a game in play is kept under it.
+        "deal": zlib.crc32(repr([g.rewards.tolist() for g in games]).encode()),
         "range": [shown.min() - 1, shown.max() + 1],
         "progress": [_("Pulls left: {n}", n=pulls - used) for used in range(pulls + 1)],
         "games": [
@@ -131,6 +134,7 @@ def _data(games: Sequence[Game]) -> dict[str, Any]:
             "you": _("You"),
             "total": _("Total reward"),
             "again": _("New game"),
+            "leave": _("This game is not over. Leave it, and start a new one?"),
         },
     }
 

@@ -170,26 +170,34 @@ def _run(
         "average": curves["average"][rows].round(1).tolist(),
         "cumulative": _whole(curves["cumulative"][rows]),
         "lead": _whole(curves["lead"][rows]),
-        # Each graph's finding in words, which also serves a screen reader.
-        "readings": {
-            "estimates": [
-                f"{_('Arm {n}', n=arm + 1)}: {text(Q, '.1f')}"
-                for arm, Q in enumerate(run.Q[-1])
-            ],
-            "actions": _best_arm(arms, run),
-            "rewards": _("on average {x:.1f}", x=run.rewards.mean()),
-            "average": _("ends at {x}", x=text(curves["average"][-1], ".1f")),
-            "cumulative": _("ends at {x}", x=text(curves["cumulative"][-1], ".0f")),
-            "lead": _("ends at {x}", x=text(curves["lead"][-1], "+.0f")),
-        },
+        "readings": _readings(arms, run, curves, len(run.t)),
+        "early_readings": _readings(arms, run, curves, min(EARLY_STEPS, len(run.t))),
     }
 
 
-def _best_arm(arms: NormalArms, run: History) -> str:
+def _readings(
+    arms: NormalArms, run: History, curves: dict[str, Floats], steps: int
+) -> dict[str, Any]:
+    """Each graph's finding over the first `steps`; it also serves a screen reader."""
+    ends = {name: curve[steps - 1] for name, curve in curves.items()}
+    return {
+        "estimates": [
+            f"{_('Arm {n}', n=arm + 1)}: {text(Q, '.1f')}"
+            for arm, Q in enumerate(run.Q[steps - 1])
+        ],
+        "actions": _best_arm(arms, run, steps),
+        "rewards": _("on average {x:.1f}", x=run.rewards[:steps].mean()),
+        "average": _("ends at {x}", x=text(ends["average"], ".1f")),
+        "cumulative": _("ends at {x}", x=text(ends["cumulative"], ".0f")),
+        "lead": _("ends at {x}", x=text(ends["lead"], "+.0f")),
+    }
+
+
+def _best_arm(arms: NormalArms, run: History, steps: int) -> str:
     wait = _wait(arms, run)
-    if wait is None:
+    if wait is None or wait > steps:
         return _("the best arm is never pulled")
-    share = np.mean(arms.gaps[run.actions] == 0)
+    share = np.mean(arms.gaps[run.actions[:steps]] == 0)
     return _("best arm: first at step {t}, {share:.0%} in all", t=wait, share=share)
 
 

@@ -1,9 +1,9 @@
 // Play the bandit. The data is that of present/hands_on/bandit_game.py.
-handsOn.figures["bandit-game"] = (root, { games, progress, range, words }) => {
+handsOn.figures["bandit-game"] = (root, { deal, games, progress, range, words }) => {
   const { element, button, number, percent, share, armColour } = handsOn;
   const pulls = progress.length - 1;
-  let round = 0;
-  let game, machines, used, total;
+  const key = `rlbook-game ${JSON.stringify([rlbookWork.whole.book, deal])}`;
+  let round, moves, game, machines, total;
 
   const title = element("b");
   const left = element("span", { class: "left" });
@@ -13,18 +13,48 @@ handsOn.figures["bandit-game"] = (root, { games, progress, range, words }) => {
   const results = element("div", { class: "scroll" });
   const again = button({ class: "again" }, nextGame, words.again);
   root.append(
-    element("div", { class: "spread" }, title, left),
+    element("div", { class: "spread" }, title, element("span", { class: "total" }, `${words.total}: `, score), left),
     floor,
     news,
     results,
-    element("div", { class: "spread" }, element("span", {}, `${words.total}: `, score), again),
-    element("p", { class: "key" }, words.key),
+    element("div", { class: "spread last" }, element("p", { class: "key" }, words.key), again),
   );
-  begin();
+  begin(0);
+  resume();
+  // The game may have gone on in another tab, or while Back kept this page asleep.
+  addEventListener("storage", (event) => event.key === key && resume());
+  addEventListener("pageshow", ({ persisted }) => persisted && resume());
 
-  function begin() {
+  function save() {
+    try {
+      localStorage.setItem(key, JSON.stringify({ round, moves }));
+    } catch {
+      // Storage is off or full: the game lasts for this page.
+    }
+  }
+
+  function saved() {
+    try {
+      const kept = JSON.parse(localStorage.getItem(key));
+      const isIn = (list) => (index) => Number.isInteger(index) && index in list;
+      return isIn(games)(kept.round) && kept.moves.length <= pulls && kept.moves.every(isIn(game.arms)) && kept;
+    } catch {
+      return null;
+    }
+  }
+
+  function resume() {
+    const kept = saved();
+    if (!kept) return;
+    begin(kept.round);
+    for (const arm of kept.moves) machines[arm].pull();
+  }
+
+  function begin(index) {
+    round = index;
     game = games[round];
-    used = total = 0;
+    moves = [];
+    total = 0;
     machines = game.arms.map(machine);
     title.textContent = game.name;
     floor.replaceChildren(...machines.map(({ lever }) => lever));
@@ -34,13 +64,14 @@ handsOn.figures["bandit-game"] = (root, { games, progress, range, words }) => {
   }
 
   function nextGame() {
-    round = (round + 1) % games.length;
-    begin();
+    if (moves.length > 0 && moves.length < pulls && !confirm(words.leave)) return;
+    begin((round + 1) % games.length);
+    save();
     machines[0].lever.focus();
   }
 
   function showProgress() {
-    left.textContent = progress[used];
+    left.textContent = progress[moves.length];
     score.textContent = number(total);
   }
 
@@ -60,7 +91,10 @@ handsOn.figures["bandit-game"] = (root, { games, progress, range, words }) => {
     // The whole machine is the button, so that a thumb cannot miss it.
     const lever = button(
       { class: "machine", style: `--colour: var(${armColour(index)})` },
-      pull,
+      () => {
+        pull();
+        save();
+      },
       display,
       plot,
       element("b", { class: "name" }, arm.name),
@@ -71,7 +105,7 @@ handsOn.figures["bandit-game"] = (root, { games, progress, range, words }) => {
 
     function pull() {
       const state = arm.states[++count];
-      used += 1;
+      moves.push(index);
       total += state.reward;
       const dot = place(element("span", { class: "dot" }), state.reward);
       dot.style.left = percent(count / (pulls + 1));
@@ -81,9 +115,9 @@ handsOn.figures["bandit-game"] = (root, { games, progress, range, words }) => {
       display.replaceChildren(element("span", { class: "paid" }, state.paid));
       Q.textContent = state.Q;
       N.textContent = state.N;
-      news.replaceChildren(state.news, element("span", { class: "spoken" }, ` ${state.Q}; ${progress[used]}`));
+      news.replaceChildren(state.news, element("span", { class: "spoken" }, ` ${state.Q}; ${progress[moves.length]}`));
       showProgress();
-      if (used === pulls) finish();
+      if (moves.length === pulls) finish();
     }
 
     function reveal() {
@@ -92,7 +126,7 @@ handsOn.figures["bandit-game"] = (root, { games, progress, range, words }) => {
       truth.textContent = arm.truth;
     }
 
-    return { lever, reveal, count: () => count };
+    return { lever, pull, reveal, count: () => count };
   }
 
   function finish() {

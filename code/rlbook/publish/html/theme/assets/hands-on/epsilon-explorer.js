@@ -83,13 +83,14 @@ handsOn.figures["epsilon-explorer"] = (root, data) => {
     const run = data.runs[seed.index][epsilon.index];
     // Both kinds of column hold every one of the early steps.
     const end = zoom.input.checked ? data.early : undefined;
+    const readings = zoom.input.checked ? run.early_readings : run.readings;
     for (const { name, graph, reading, plot } of panels) {
       plot.setData(graph.columns(run).map((column) => column.slice(0, end)));
-      const found = run.readings[name];
+      const found = readings[name];
       reading.replaceChildren(...(name === "estimates" ? found.map(armKey) : [found]));
     }
     news.textContent = ["actions", "cumulative", "lead"]
-      .map((name) => `${titles[name]}, ${run.readings[name]}`)
+      .map((name) => `${titles[name]}, ${readings[name]}`)
       .join("; ");
   }
 };

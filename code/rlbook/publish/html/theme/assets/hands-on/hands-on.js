@@ -4,6 +4,38 @@ const handsOn = (() => {
   const figures = {};
   const format = new Intl.NumberFormat(document.documentElement.lang);
 
+  // A browser moves a slider at the first touch, before it knows whether the finger will
+  // scroll the page. So hold the value until the finger lifts or goes sideways.
+  function onSliding(input, move) {
+    const SIDEWAYS_PX = 6;
+    let touch = null;
+    const release = () => {
+      const wanted = touch?.wanted;
+      touch = null;
+      if (wanted !== undefined) move(wanted);
+    };
+    const on = (event, listener) => input.addEventListener(event, listener, { passive: true });
+    on("pointerdown", ({ pointerType, clientX, clientY }) => {
+      touch = pointerType === "mouse" ? null : { x: clientX, y: clientY, held: input.value };
+    });
+    on("pointermove", ({ clientX, clientY }) => {
+      if (touch && Math.abs(clientX - touch.x) > Math.max(SIDEWAYS_PX, Math.abs(clientY - touch.y))) release();
+    });
+    on("pointerup", release);
+    // After a scroll, the browser's own handler of this event sets the value once more.
+    for (const event of ["touchend", "touchcancel"]) {
+      on(event, () => {
+        const ended = touch;
+        setTimeout(() => touch === ended && (touch = null));
+      });
+    }
+    on("input", () => {
+      if (!touch) return move(input.value);
+      touch.wanted = input.value;
+      input.value = touch.held;
+    });
+  }
+
   // A slider over a list of texts. Its `index` is the chosen one's.
   function slider(name, texts, start, change) {
     const input = element("input", { type: "range", max: texts.length - 1, value: start, "aria-label": name });
@@ -17,7 +49,7 @@ const handsOn = (() => {
       show();
       change();
     };
-    input.addEventListener("input", () => move(input.value));
+    onSliding(input, move);
     show();
     return {
       node: element("label", { class: "slider" }, element("span", {}, `${name}: `, value), input),
