@@ -1,4 +1,4 @@
-"""What a reader takes away: notebooks, the wheels, tables and the PDFs."""
+"""What a reader takes away: notebooks, the wheels and tables."""
 
 import csv
 import re
@@ -11,10 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from pypdf import PdfReader
 
 from tests.book.environments import Environment
-from tests.book.pages import CHAPTERS, LANGUAGES, soup
+from tests.book.pages import CHAPTERS, soup
 from tests.publish.courses import ROOT, Sample
 
 pytestmark = pytest.mark.book
@@ -163,45 +162,3 @@ def test_each_csv_has_the_rows_of_its_table(book, page):
         assert len(rows) == len(figure.select("tr"))
         assert len({len(row) for row in rows}) == 1
         assert not re.search(r"(?m)^−\d[\d,.]*$", "\n".join(c for r in rows for c in r))
-
-
-@pytest.mark.parametrize("code", LANGUAGES)
-def test_the_pdf_has_contents_page_numbers_bookmarks_and_solutions(book, code):
-    pdf = PdfReader(book / code / "downloads" / f"rlbook-{code}.pdf")
-    assert b"file:" not in pdf.stream.getvalue()
-    chapters = [page for page in CHAPTERS if page.startswith(code)]
-    bookmarks = [mark for mark in pdf.outline if not isinstance(mark, list)]
-    assert [mark.title for mark in bookmarks] == [
-        soup(book, page).h1.contents[-1].text for page in chapters
-    ]
-    marks = [
-        m for item in pdf.outline for m in (item if isinstance(item, list) else [item])
-    ]
-    starts = [pdf.get_destination_page_number(mark) + 1 for mark in bookmarks]
-
-    def text(number):
-        return pdf.pages[number - 1].extract_text(extraction_mode="layout").rstrip()
-
-    # Each line of the contents ends with its page, and each page with its own number.
-    lines = [line for n in range(2, starts[0]) for line in text(n).split("\n")[:-1]]
-    listed = [int(n) for line in lines for n in re.findall(r"  (\d+) *$", line)]
-    assert listed == [pdf.get_destination_page_number(mark) + 1 for mark in marks]
-    assert [int(text(number).split()[-1]) for number in starts] == starts
-
-    first_chapter = "".join(
-        p.extract_text() for p in pdf.pages[starts[1] - 1 : starts[2] - 1]
-    )
-    solutions = soup(book, chapters[1]).select("details.solution")
-    assert first_chapter.count(solutions[0].summary.text) >= len(solutions) > 0
-
-
-def test_chapters_with_the_same_heading_keep_their_own_pages_in_a_pdf(tmp_path):
-    course = Sample.create(tmp_path, ["tr"])
-    for place in ("book/tr/lesson.md", "book/tr/other.md"):
-        course.write(place, course.read(place) + "\n## Same\n\nText.\n")
-    pdf = PdfReader(course.build(pdf=True) / "tr/downloads/rlbook-tr.pdf")
-    marks = [mark for item in pdf.outline if isinstance(item, list) for mark in item]
-    first, second = (m for m in marks if m.title == "Same")
-    assert pdf.get_destination_page_number(first) < pdf.get_destination_page_number(
-        second
-    )

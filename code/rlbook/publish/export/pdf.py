@@ -11,6 +11,7 @@ from playwright.sync_api import Page
 from pypdf import PdfReader, PdfWriter
 
 from rlbook.present.words import Verbatim, _
+from rlbook.publish.export.back_pages import Moved, move_to_the_back
 from rlbook.publish.export.chromium import chromium
 from rlbook.publish.html.site import THEME, Outline
 
@@ -19,6 +20,7 @@ ID = re.compile(r' id="([^"]+)"(?=[^<>]*>)')
 LINK = re.compile(r'href="(?:([^":#]+)\.html)?(?:#([^"]*))?"')
 RELATIVE = re.compile(r'( (?:href|src)=")(?!#|\.\./assets/)([^":]+)(?=")')
 MAKE_READY = """async () => {
+  // Fonts are loaded only for what is unfolded.
   for (const details of document.querySelectorAll("details")) details.open = true;
   const images = [...document.querySelectorAll("img:not(.only-dark)")];
   for (const image of images) image.loading = "eager";
@@ -31,13 +33,17 @@ MAKE_READY = """async () => {
 def print_edition(book: Path, outline: Outline) -> None:
     """Write `<language>/downloads/rlbook-<language>.pdf`, in the current language."""
     folder = book / outline.code
-    articles = {e.name: _article(folder, e.name) for e in outline.entries}
+    articles = move_to_the_back(
+        {entry.name: _article(folder, entry.name) for entry in outline.entries}
+    )
+    back = _back_sections(articles)
     headings = {name: _headings(folder, name) for name in articles}
     loader = FileSystemLoader(THEME / "templates")
     template = Environment(loader=loader, autoescape=True).get_template("print.html")
     content = {"t": _, "outline": outline, "articles": articles, "headings": headings}
     has_design = (folder / "_static" / "sphinx-design.min.css").exists()
     content |= {
+        "back": back,
         "verbatim": Verbatim,
         "has_design": has_design,
         "credits": outline.credits,
@@ -57,9 +63,24 @@ def print_edition(book: Path, outline: Outline) -> None:
     (folder / "downloads").mkdir(exist_ok=True)
     path = folder / "downloads" / f"rlbook-{outline.code}.pdf"
     writer = _with_bookmarks(document, outline, headings)
+    pages = _pages(document)
+    for kind, (title, _moved) in back.items():
+        writer.add_outline_item(title=title, page_number=pages[f"back-{kind}s"] - 1)
     about = {"/Author": outline.credits.author, "/Copyright": outline.credits.copyright}
     writer.add_metadata({key: words for key, words in about.items() if words})
     writer.write(path)
+
+
+def _back_sections(
+    articles: dict[str, list[str | Moved]],
+) -> dict[str, tuple[str, list[Moved]]]:
+    """Hints stand apart, so that looking one up does not show its solution."""
+    moved = [x for pieces in articles.values() for x in pieces if isinstance(x, Moved)]
+    return {
+        kind: (title, own)
+        for kind, title in {"hint": _("Hints"), "solution": _("Solutions")}.items()
+        if (own := [each for each in moved if each.kind == kind])
+    }
 
 
 def _headings(folder: Path, name: str) -> list[tuple[str, str]]:

@@ -84,12 +84,32 @@ class Folds(SphinxPostTransform):
         else:  # it keeps its own title and number
             return folded(_("Show"), node)
         made["ids"], made["classes"] = node["ids"], node["classes"]
+        if isinstance(node, solution_node):
+            made["exercise"] = node["target_label"]
+        elif "hint" in node["classes"]:
+            made["exercise"] = _exercise_helped_by(node, parent)
         return made
 
 
+def _exercise_helped_by(hint: nodes.Element, parent: nodes.Element) -> str:
+    """The label of the exercise round it, or before it with no solution between."""
+    earlier = reversed(parent.children[: parent.index(hint)])
+    for node in [parent.parent, *earlier]:  # an exercise's body is a section in it
+        if isinstance(node, fold) and not node["classes"]:
+            node = node[-1]  # a folded exercise
+        classes = node["classes"] if isinstance(node, nodes.Element) else []
+        if "solution" in classes:
+            break
+        if "exercise" in classes and isinstance(node, nodes.Element):
+            return str(node.get("label", ""))
+    return ""
+
+
 def _visit_fold(writer: Any, node: fold) -> None:
-    is_open = {"open": ""} if "toggle-shown" in node["classes"] else {}
-    writer.body.append(writer.starttag(node, "details", **is_open))
+    attributes = {"open": ""} if "toggle-shown" in node["classes"] else {}
+    if node.get("exercise"):  # by which a PDF moves it to the back
+        attributes["data-exercise"] = node["exercise"]
+    writer.body.append(writer.starttag(node, "details", **attributes))
 
 
 def register(app: Sphinx) -> None:

@@ -151,8 +151,12 @@ def _figure(figure: FigureResult, files: _Files, options: dict[str, Any]) -> str
     alt = escape(str(options["alt"]))
     body = "".join(
         f'<img class="only-{theme}{more}" src="{source}" alt="{alt}" '
-        f'width="{width}" height="{height}" loading="lazy"{style}>'
-        for theme, source in (("light", light), ("dark", dark))
+        f'width="{width}" height="{height}" {urgency}{style}>'
+        for theme, source, urgency in (
+            # Paper takes the light one, and a browser prints without waiting for it.
+            ("light", light, 'fetchpriority="low"'),
+            ("dark", dark, 'loading="lazy"'),
+        )
     )
     if not figure.script:
         return body

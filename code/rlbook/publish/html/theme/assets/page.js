@@ -166,17 +166,5 @@
     }
   }
 
-  function unfoldForPrint() {
-    let folded = [];
-    addEventListener("beforeprint", () => {
-      folded = all("main details:not([open])");
-      for (const details of folded) details.open = true;
-      for (const image of all("img.only-light")) image.loading = "eager";
-    });
-    addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)));
-  }
-
-  [themeSwitch, menu, languageSwitch, onThisPage, keepPlace, copyButtons, rememberFolds, unfoldForPrint].forEach(
-    (start) => start(),
-  );
+  [themeSwitch, menu, languageSwitch, onThisPage, keepPlace, copyButtons, rememberFolds].forEach((start) => start());
 })();
