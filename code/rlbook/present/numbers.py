@@ -2,7 +2,7 @@
 
 import math
 import re
-from decimal import MAX_PREC, ROUND_HALF_UP, Decimal, localcontext
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 from numbers import Integral
 
 from babel.numbers import format_decimal, get_decimal_symbol
@@ -14,6 +14,8 @@ MINUS = "−"
 PLUS_MINUS = "\N{NO-BREAK SPACE}±\N{NO-BREAK SPACE}"
 SPEC = re.compile(r"(?P<sign>\+?)(?:\.(?P<places>\d+)(?P<kind>[f%])|(?P<plain>d))?")
 MOST_UNASKED_PLACES = 6
+MOST_DIGITS = 400
+"""More than any float has. At `MAX_PREC`, a page takes seconds over a small table."""
 SURE_DIGITS = 14
 """Of a computed float; the rest may be the error of its arithmetic."""
 LONGEST_TIE = 11
@@ -41,7 +43,7 @@ def number(value: float | Estimate, spec: str = "", *, grouped: bool = True) -> 
     locale = current().locale
     if asked["kind"] == "%":
         pattern = re.sub("[#0,]+", pattern, locale.percent_formats[None].pattern)
-    with localcontext(prec=MAX_PREC):  # by default, 28 digits are the most
+    with localcontext(prec=MOST_DIGITS + places):  # by default, 28 are the most
         digits = "∞"
         if not math.isinf(value):
             kept = places + 2 * (asked["kind"] == "%")
