@@ -97,7 +97,7 @@ def test_the_shipped_fonts_have_every_letter_of_the_prose(book, page):
 
 
 def test_no_first_load_is_heavy(browser, book):
-    """Counts every figure, though a browser fetches only those in view."""
+    """Counts every figure, which a page fetches at once so that it can be printed."""
     weights = {}
     for page in PAGES:
         with browser.new_context() as context:

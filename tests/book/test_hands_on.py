@@ -260,7 +260,12 @@ def test_a_turned_phone_shows_the_score_with_the_controls(visit, chapter, parts)
 def test_large_text_stays_in_its_place(visit, chapter):
     page = visit(chapter)
     page.add_style_tag(content="html { font-size: 150%; }")
+    for box in page.locator(".drawn [type=checkbox]").all():
+        box.check()
+    for slider in page.locator(".drawn [type=range]").all():
+        slider.press("End")
     boxes = page.locator(".drawn, .drawn :is(.side, dl, dt, dd, .spread, .machine)")
+    assert boxes.count() > 1
     spilling = "all => all.filter(box => box.scrollWidth > box.clientWidth + 1)"
     assert boxes.evaluate_all(f"{spilling}.map(box => box.textContent)") == []
 
@@ -388,6 +393,14 @@ def test_on_paper_the_static_figure_returns(visit, chapter):
     expect(image).to_be_visible()
     image.scroll_into_view_if_needed()
     expect(image).not_to_have_js_property("naturalWidth", 0)
+
+
+def test_a_static_figure_that_has_not_arrived_is_not_printed_blank(visit):
+    page = visit("bandit")
+    page.locator(".static .only-light").evaluate("image => image.src = 'absent.svg'")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    page.emulate_media(media="print")
+    expect(page.locator(".static :is(.absent-figure, .dark-on-paper)")).to_be_visible()
 
 
 def test_the_data_is_light(edition):

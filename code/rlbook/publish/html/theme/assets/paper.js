@@ -26,7 +26,7 @@
   // A figure that has not arrived gives way to its dark twin, or else to its finding in words.
   function standIn(image) {
     const hasArrived = (each) => each.complete && each.naturalWidth > 0;
-    if (hasArrived(image) || image.checkVisibility?.() === false) return;
+    if (hasArrived(image) || image.matches(".only-dark")) return;
     const twin = image.nextElementSibling;
     if (twin?.matches("img.only-dark") && hasArrived(twin)) {
       set(image, "hidden", "");
