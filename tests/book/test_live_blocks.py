@@ -94,7 +94,8 @@ class Tab:
             assert self.page.evaluate("id => rlbookWork.code(id)", block_id) == code
         self.page.evaluate("window.outcome = null")
         block.locator(".live-run").click()
-        self.page.wait_for_function("outcome?.then(() => true)", timeout=300_000)
+        assert self.page.evaluate("outcome !== null"), self.page.page_errors()
+        self.page.wait_for_function("outcome.then(() => true)", timeout=120_000)
         state, output = block.evaluate(ENDED)
         shown = shown_in(BeautifulSoup(output, "html.parser"))
         assert (state, shown["faults"]) == ("done", []), code or block_id

@@ -290,6 +290,8 @@ def test_only_an_edit_that_a_block_may_use_is_named(visit):
         ("n = 1", "n = n + 1", True),
         ("n = 1", "def f(k=n): pass", True),
         ("n = 1", "def f(n): pass\nn", True),
+        ("n = 1", "f = lambda n: n\nn", True),
+        ("n = 1", "f = lambda n: n", False),
         ("n = 1", "n = 2\nn", False),
         ("n = 1", "def f(n): return n", False),
         ("n = 1", "f(n=2).n  # n", False),

@@ -15,7 +15,7 @@ const liveInfluence = (() => {
   function isTarget(node, textOf) {
     const { parent } = node;
     const precedes = (type) => parent.getChildren(type).some((mark) => mark.from >= node.to);
-    if (parent.name === "ParamList") return node.prevSibling.name !== "AssignOp";
+    if (parent.name === "ParamList") return node.prevSibling?.name !== "AssignOp";
     if (parent.name === "ForStatement") return precedes("in");
     if (parent.name !== "AssignStatement") return [...DEFINITIONS, "ImportStatement"].includes(parent.name);
     const uses = variablesIn(parent).filter((other) => textOf(other) === textOf(node));
@@ -34,7 +34,8 @@ const liveInfluence = (() => {
         const name = textOf(node);
         if (node.parent.name === "ArgList" && node.nextSibling?.name === "AssignOp") continue;
         if (isTarget(node, textOf)) {
-          if (!isDefinition || !local.size) (statement.name === "ImportStatement" ? imports : assigns).add(name);
+          const isGlobal = isDefinition ? !local.size : node.parent.name !== "ParamList";
+          if (isGlobal) (statement.name === "ImportStatement" ? imports : assigns).add(name);
           local.add(name);
         } else {
           if (![local, imports, assigns].some((own) => own.has(name))) reads.add(name);
