@@ -5,8 +5,10 @@ import re
 import numpy as np
 
 from rlbook.present import Curves, images
-from rlbook.present.language import using
+from rlbook.present.language import Language, using
+from rlbook.present.live import runner
 from rlbook.present.words import Verbatim
+from tests.publish.courses import ROOT
 
 
 def shown_in(*parts):
@@ -42,6 +44,14 @@ def built_parts(page, block_id):
             break
         parts.append(after)
     return parts
+
+
+def events_of(course, data, block_id, edits, kind):
+    """Those of one kind, when CPython runs a block."""
+    events, language = [], Language.load(ROOT / "book" / data["language"])
+    outcome = runner.run(data, block_id, edits, events.append, course, language)
+    assert outcome == "done", events
+    return [event for event in events if event["type"] == kind]
 
 
 def numbers_of(curves):

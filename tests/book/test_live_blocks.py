@@ -1,10 +1,11 @@
 """Every live block of the book runs in the page, and its check judges rightly."""
 
 import json
+import multiprocessing
 import re
 import textwrap
-from dataclasses import dataclass
-from pathlib import Path
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import pytest
 from bs4 import BeautifulSoup
@@ -12,9 +13,15 @@ from numpy.testing import assert_allclose
 
 from rlbook.present.checks import Verdict
 from rlbook.present.language import Language, using
-from rlbook.present.live import runner
 from tests.book.pages import COURSE, LANGUAGES, soup
-from tests.book.results import built_parts, drawn, numbers_of, points_of, shown_in
+from tests.book.results import (
+    built_parts,
+    drawn,
+    events_of,
+    numbers_of,
+    points_of,
+    shown_in,
+)
 from tests.exercises.chapters import chapters_of, stubs_of
 from tests.exercises.programs import OTHER_SEEDS, WRONG, messages_from
 from tests.publish.courses import ROOT, python_files
@@ -51,30 +58,32 @@ for other_seed in {seeds}:
 {code}"""
 
 
-@dataclass
 class Built:
-    """A page of the book, and the course's Python that it loads."""
+    """A page of the book. Its runs in CPython go on while the browser works."""
 
-    name: str
-    html: BeautifulSoup
-    course: Path
-
-    def __post_init__(self):
-        self.data = json.loads(self.html.select_one("#live-data").string)
-        self.blocks = {
-            block["id"]: block for block in self.data["blocks"] if block["id"]
+    def __init__(self, book, name, in_cpython):
+        self.name, self.html = name, soup(book, name)
+        data = json.loads(self.html.select_one("#live-data").string)
+        self.blocks = {block["id"]: block for block in data["blocks"] if block["id"]}
+        self.language = Language.load(ROOT / "book" / data["language"])
+        self.stubs = stubs_of(CHAPTERS[name])
+        self.curves = {
+            cell: in_cpython(data, cell, {}, "curves")
+            for cell, block in self.blocks.items()
+            if block["kind"] == "cell"
+            and shown_in(*built_parts(self.html, cell))["charts"]
         }
-        self.language = Language.load(ROOT / "book" / self.data["language"])
-        self.stubs = stubs_of(CHAPTERS[self.name])
+        solved = {stub.label: stub.solved for stub in self.stubs}
+        self.seeded = {
+            label: in_cpython(
+                data, label, solved | {label: on_other_seeds(code)}, "verdict"
+            )
+            for label, code in solved.items()
+        }
 
-    def in_cpython(self, block_id, kind, edits=None):
-        """The events of one kind."""
-        events = []
-        outcome = runner.run(
-            self.data, block_id, edits or {}, events.append, self.course, self.language
-        )
-        assert outcome == "done", events
-        return [event for event in events if event["type"] == kind]
+
+def on_other_seeds(code):
+    return ON_OTHER_SEEDS.format(seeds=OTHER_SEEDS, code=textwrap.indent(code, " " * 8))
 
 
 class Tab:
@@ -107,17 +116,19 @@ class Tab:
 
 
 @pytest.fixture(scope="module")
-def course(book, tmp_path_factory):
+def in_cpython(book, tmp_path_factory):
+    """Starts `events_of` in another process, on the Python that the book ships."""
     folder = tmp_path_factory.mktemp("shipped")
     for name, content in python_files(book, "course").items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
-    return folder / "course"
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        yield partial(pool.submit, events_of, folder / "course")
 
 
 @pytest.fixture(scope="module", params=PAGES)
-def built(request, book, course):
-    return Built(request.param, soup(book, request.param), course)
+def built(request, book, in_cpython):
+    return Built(book, request.param, in_cpython)
 
 
 @pytest.fixture(scope="module")
@@ -148,7 +159,6 @@ def test_no_page_with_a_live_block_is_left_out(book):
 
 def test_every_block_gives_its_built_result(book, built, tab):
     assert [host["data-id"] for host in built.html.select(".live")] == [*built.blocks]
-    in_cpython = {}
     for block_id, block in built.blocks.items():
         if block["kind"] == "stub":
             continue
@@ -157,11 +167,8 @@ def test_every_block_gives_its_built_result(book, built, tab):
         parts = built_parts(built.html, cell)
         assert tab.run(block_id) == shown_in(*parts), block_id
         figures = [image for part in parts for image in part.select("img.only-light")]
-        if figures and cell not in in_cpython:
-            in_cpython[cell] = built.in_cpython(cell, "curves")
-        for curves, native, figure in zip(
-            tab.curves, in_cpython.get(cell, []), figures, strict=True
-        ):
+        natives = built.curves[cell].result() if figures else []
+        for curves, native, figure in zip(tab.curves, natives, figures, strict=True):
             assert_allclose(
                 numbers_of(curves), numbers_of(native), 1e-9, 1e-12, err_msg=block_id
             )
@@ -204,10 +211,6 @@ def test_every_wrong_program_gets_its_own_message(built, tab):
 
 
 def test_every_solution_passes_on_other_seeds(built):
-    edits = {stub.label: stub.solved for stub in built.stubs}
-    for label, solved in edits.items():
-        code = textwrap.indent(solved, " " * 8)
-        own = {label: ON_OTHER_SEEDS.format(seeds=OTHER_SEEDS, code=code)}
-        verdicts = built.in_cpython(label, "verdict", edits | own)
-        seeded = zip(OTHER_SEEDS, verdicts, strict=True)
+    for label, verdicts in built.seeded.items():
+        seeded = zip(OTHER_SEEDS, verdicts.result(), strict=True)
         assert {n: v["message"] for n, v in seeded if not v["passed"]} == {}, label
