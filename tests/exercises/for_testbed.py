@@ -34,6 +34,8 @@ WRONG = {
         (changed(IN_PLACE, *change), start)
         for *change, start in [
             ("return H", "return H[A]", "`{name}` must return a list of"),
+            ("H[a] +=", "new = H[a] +", "Your function returns the preferences"),
+            ("range(len(H))", "[]", "Your function returns the preferences"),
             ("R - baseline", "baseline - R", "A reward above the baseline must"),
             ("range(len(H))", "[A]", "You update only the pulled arm"),
             ("R - baseline", "R", "The baseline makes no difference"),

@@ -140,7 +140,8 @@ def _require_epsilon_greedy(make: Make) -> None:
         if chosen[best] == DRAWS:
             raise Mistake(
                 "Your agent never explores: with `epsilon` at {epsilon}, `choose` took"
-                " the greedy action every time.",
+                " the greedy action every time. Look at the condition that compares a"
+                " random number with `epsilon`.",
                 epsilon=epsilon,
             )
         if 0 in chosen:
@@ -173,7 +174,8 @@ def untried_first(Learner: Any, *, seed: int) -> Table:
     if repeated := _first_repeat(agent, HERE, [7, 1, -2, 0]):
         raise Mistake(
             "In a new state your agent chose `{chosen}`: it went back to an action"
-            " while others were still untried.",
+            " while others were still untried. Look at how `choose` finds an untried"
+            " action in `self.N[S]`.",
             chosen=shown(repeated),
         )
     if _first_repeat(agent, THERE, [1, -2, 7, 0]):

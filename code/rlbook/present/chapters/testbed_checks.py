@@ -45,6 +45,12 @@ def gradient_step(step: Any, *, seed: int) -> None:
         return np.array([new - old for new, old in zip(new_H, H, strict=True)])
 
     first = moves(EVEN, 1, 3, 1, 0.4)
+    if not first.any():
+        raise Mistake(
+            "Your function returns the preferences unchanged, though the reward was"
+            " above the baseline. Store each arm's new preference in the list that"
+            " you return."
+        )
     if first[1] <= 0:
         raise Mistake(
             "A reward above the baseline must raise the pulled arm's preference, but"

@@ -178,8 +178,8 @@ class Trials:
         if not self.always(1, [[-90], [-20], [-50]]):
             raise Mistake(
                 "Your agent goes wrong when all rewards are negative: after"
-                " `[-90, -20, -50]` it must pull arm 1. Does your search for the"
-                " highest score start from zero?"
+                " `[-90, -20, -50]` it must pull arm 1, counting from 0. Does your"
+                " search for the highest score start from zero?"
             )
 
     def _check_mean(self, paid: Paid, best: int) -> None:
