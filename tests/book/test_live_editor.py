@@ -226,6 +226,16 @@ def test_an_anchor_holds_though_saved_code_is_longer(visit, site):
     assert 50 < page.locator("#ex-twice").bounding_box()["y"] < 100
 
 
+def test_a_ranking_shows_whole_and_only_a_flood_scrolls(visit):
+    block = Block(visit(**PHONE))
+    hidden = "box => box.scrollHeight - box.clientHeight"
+    rows = [["Uzun adı olan bir politika", "28,69"]] * 20
+    block.run(verdict(False), {"type": "table", "rows": rows, "numeric": [False, True]})
+    assert block.output.evaluate(hidden) == 0
+    block.run(printed("line\n" * 200))
+    assert block.output.evaluate(hidden) > 0
+
+
 def test_reset_brings_back_the_book_and_can_be_undone(visit):
     block = Block(page := visit())
     block.box.fill("mine")

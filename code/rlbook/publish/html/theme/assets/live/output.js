@@ -4,9 +4,11 @@ function liveOutput(box, placeOf) {
   const { element } = elements;
   const { say } = liveWords;
   const SPOKEN_LETTERS = 200;
+  const LONG_LINES = 40;
   const built = element("div", { class: "live-built" });
   const hasBuilt = box.childElementCount > 0;
   let charts = [];
+  let lines = 0;
   box.after(built);
   for (const copy of box.querySelectorAll(".copy")) copy.remove(); // the block has its own
 
@@ -41,6 +43,8 @@ function liveOutput(box, placeOf) {
   function empty() {
     for (const chart of charts) chart.discard();
     charts = [];
+    lines = 0;
+    box.classList.remove("long");
     box.replaceChildren();
   }
 
@@ -62,6 +66,9 @@ function liveOutput(box, placeOf) {
     add(event) {
       const made = makers[event.type](event);
       if (made) box.append(made);
+      // Only a flood gets a box that scrolls: a ranking must show the reader's own row.
+      lines += event.rows?.length ?? (event.text ? Math.max(event.text.split("\n").length - 1, event.text.length / 80) : 3);
+      box.classList.toggle("long", lines > LONG_LINES);
     },
 
     // What went wrong, or else the verdict, must not stay hidden below a long output.
@@ -73,8 +80,8 @@ function liveOutput(box, placeOf) {
 
     // A line or two for a screen reader, which can then go on to read the rest.
     summary() {
-      const lines = findings().slice(-2).flatMap((found) => (found.matches("p") ? found : [...found.children]));
-      if (lines.length) return lines.map((line) => line.textContent.slice(0, 2 * SPOKEN_LETTERS)).join(" ");
+      const said = findings().slice(-2).flatMap((found) => (found.matches("p") ? found : [...found.children]));
+      if (said.length) return said.map((line) => line.textContent.slice(0, 2 * SPOKEN_LETTERS)).join(" ");
       return box.querySelector("pre")?.textContent.slice(0, SPOKEN_LETTERS) ?? "";
     },
 
