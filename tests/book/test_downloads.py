@@ -48,7 +48,15 @@ def execute(notebook, environment, *first):
     nbformat.write(content, result)
     environment.run("-c", "from nbclient.cli import main; main()", "--inplace", result)
     cells = nbformat.read(result, 4).cells[len(first) :]
-    return [output for cell in cells for output in cell.get("outputs", [])]
+    return [output for cell in cells for output in shown_by(cell)]
+
+
+def shown_by(cell):
+    """A page does not show what an unfinished stub prints after its check."""
+    outputs = cell.get("outputs", [])
+    said = (output.get("data", {}).get("text/markdown", "") for output in outputs)
+    is_stub = any(words.startswith("✗") for words in said)
+    return [o for o in outputs if not (is_stub and o.get("name") == "stdout")]
 
 
 def assert_matches(book, page, outputs):

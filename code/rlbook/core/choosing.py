@@ -1,8 +1,9 @@
 """Choosing an action, in one run."""
 
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
-from rlbook.core.arrays import Floats
+if TYPE_CHECKING:  # the plain programs run without NumPy
+    from rlbook.core.arrays import Floats
 
 
 class Rng(Protocol):
@@ -15,7 +16,7 @@ class Rng(Protocol):
         """A uniform whole number from 0 to n − 1."""
 
 
-def argmax(scores: list[float] | Floats, rng: Rng) -> int:
+def argmax(scores: "list[float] | Floats", rng: Rng) -> int:
     """The action with the highest score. A tie is drawn by lot."""
     if not isinstance(scores, list):  # such as an array
         scores = [scores[a] for a in range(len(scores))]
