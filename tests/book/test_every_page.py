@@ -26,7 +26,8 @@ UNFOLD = """async () => {
 }"""
 PROSE = """() => {
   const copy = document.body.cloneNode(true);
-  copy.querySelectorAll("pre, code, script, .katex").forEach((e) => e.remove());
+  const code = "pre, code, .cm-content, script, .katex";
+  copy.querySelectorAll(code).forEach((e) => e.remove());
   return copy.textContent + [...document.images].map((image) => image.alt).join(" ");
 }"""
 UNRENDERED = re.compile(r"\$|\\[a-zA-Z]+|\{\{|\{\w+\}|\*\*|`|np\.\w+\(|\bnan\b")
