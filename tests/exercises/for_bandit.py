@@ -142,6 +142,7 @@ WRONG = {
             ("/ self.N[A]", "* 0.1", "Your estimate is not the mean"),
             ("/ self.N[A]", "", "Your estimate is not the mean"),
             (STEP, "0", "Your agent does not learn"),
+            ("Q = np.zeros(k)", "Q = np.array([0] * k)", "`self.Q` is a NumPy array"),
             ("Q = np.zeros(k)", "Q = np.ones(k)", "An arm that was never pulled"),
             ("= k, rng,", "= k, np.random.default_rng(1),", "Agents made from your"),
             (

@@ -105,6 +105,7 @@ class Trials:
 
     def check_learning(self) -> None:
         """Explain a wrong choice, if the cause is that rewards leave no trace."""
+        self._check_fractions()
         kept = []
         for R in (1, 2):
             pupil = self.new(2)
@@ -182,8 +183,17 @@ class Trials:
                 " search for the highest score start from zero?"
             )
 
+    def _check_fractions(self) -> None:
+        Q = getattr(self.after([[0.5], [0.5]]).agent, "Q", None)
+        if isinstance(Q, np.ndarray) and Q.dtype.kind == "i":
+            raise Mistake(
+                "`self.Q` is a NumPy array of whole numbers, so every estimate loses"
+                " its fraction. Make it with `np.zeros(k)`, or keep it a list."
+            )
+
     def _check_mean(self, paid: Paid, best: int) -> None:
         if not self.always(best, paid):
+            self._check_fractions()
             raise Mistake(
                 "Your estimate is not the mean of the arm's rewards. Arm 0 paid"
                 " `{first}` and arm 1 paid `{second}`, so arm {best} must lead, but"
