@@ -2,6 +2,7 @@
 
 import pytest
 
+from rlbook.present.checks import Mistake, check
 from rlbook.present.language import Language, using
 from tests.exercises.programs import (
     OTHER_SEEDS,
@@ -50,3 +51,9 @@ def test_every_message_has_a_wrong_program_of_its_own():
     meant = {start: messages_from(start) for *_, start in WRONG}
     assert [start for start, found in meant.items() if len(found) != 1] == []
     assert messages() - set().union(*meant.values()) == set()
+
+
+@pytest.mark.parametrize("returned", [False, "Wrong", Mistake("Reward")])
+def test_a_check_that_returns_its_complaint_passes_nothing(returned):
+    with pytest.raises(TypeError, match="raise Mistake"):
+        check(lambda work, *, seed: returned).judge(1)

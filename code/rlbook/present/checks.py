@@ -63,6 +63,13 @@ class Check:
         except Mistake as mistake:
             return Verdict(mistake.label, mistake.results)
         results = found if isinstance(found, tuple) else (found,)
+        for result in results:
+            # `return False`, or a returned `Mistake`, would pass a wrong program.
+            if result is not None and not isinstance(result, Shown):
+                raise TypeError(
+                    "a check fails by `raise Mistake(…)`, and may return only a Table"
+                    f" or Curves; this one returned {result!r}"
+                )
         return Verdict(results=tuple(filter(None, results)))
 
     def __call__(self, *work: Any) -> None:
