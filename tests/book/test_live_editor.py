@@ -351,6 +351,16 @@ def test_only_a_stubs_pass_is_kept(visit):
     assert stub.code == STUB
 
 
+def test_a_stub_that_ran_without_its_check_says_so(visit):
+    stub = Block(visit(), "ex-twice")
+    stub.run(verdict(True))
+    expect(stub.part("status")).to_be_hidden()
+    stub.run(printed("4\n"))
+    expect(stub.part("status")).to_contain_text("sınanmadı")
+    stub.run(error(None, None), ending="failed")
+    expect(stub.part("status")).to_be_hidden()
+
+
 def test_an_error_leads_to_its_line_in_a_folded_block(visit):
     block, listing = Block(page := visit()), Block(page, AGENT)
     block.run(printed("line\n" * 3000), error(AGENT, 4), ending="failed")

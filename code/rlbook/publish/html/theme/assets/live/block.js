@@ -13,7 +13,7 @@ function liveBlock(host, data, page) {
 
   let ranWith = null; // the edits behind the reader's own result, if there is one
   let beforeReset = null;
-  let hasFailed, isRunningWith, startedAt;
+  let hasFailed, isChecked, isRunningWith, startedAt;
 
   const help = element("p", { class: "live-help", id: `${host.id}-help` }, say("help"));
   const frame = element("div", { class: "live-code" });
@@ -37,7 +37,7 @@ function liveBlock(host, data, page) {
   frame.addEventListener("keyup", ({ key }) => key === "Tab" && frame.classList.add("keyed"));
 
   const output = liveOutput(box, page.linkTo);
-  const run = liveRun({ id, host, output, onEvent, onEnd });
+  const run = liveRun({ id, host, output, onEvent, onEnd, lacking });
   const runWords = say(experiment ? "runExperiment" : kind === "stub" ? "check" : "run");
   const reset = button({ class: "live-reset" }, resetCode, say("reset"));
   const copyWords = element("span", {}, say("copy"));
@@ -107,7 +107,7 @@ function liveBlock(host, data, page) {
   function start() {
     isRunningWith = page.edits();
     ranWith = bearingOn(isRunningWith).key;
-    hasFailed = false;
+    hasFailed = isChecked = false;
     page.clearBlame();
     run.start(isRunningWith);
     page.refresh();
@@ -118,8 +118,13 @@ function liveBlock(host, data, page) {
   function onEvent(event) {
     if (event.type === "error" && event.line) page.blame(event.block, event.line, isRunningWith);
     if (event.type !== "verdict") return;
+    isChecked = true;
     hasFailed ||= !event.passed;
     if (kind === "stub" && !hasFailed) rlbookWork.markPassed(id);
+  }
+
+  function lacking() {
+    return kind === "stub" && !isChecked && say("unchecked");
   }
 
   function onEnd(ending) {

@@ -1,5 +1,6 @@
 // Takes one block's runs from Python to its output, and shows how far each has come.
-function liveRun({ id, host, output, onEvent, onEnd }) {
+// `lacking` gives words for what a run without an error has left undone, if anything.
+function liveRun({ id, host, output, onEvent, onEnd, lacking }) {
   const { element, button, sketch } = elements;
   const { say, announce } = liveWords;
   const megabytes = new Intl.NumberFormat(document.documentElement.lang, { maximumFractionDigits: 0 });
@@ -51,7 +52,8 @@ function liveRun({ id, host, output, onEvent, onEnd }) {
       });
       if (run !== current) return;
       current = null;
-      const remark = ending === "stopped" ? say("stopped") : output.isEmpty ? say("silent") : "";
+      const undone = ending === "stopped" ? say("stopped") : ending === "done" && lacking();
+      const remark = undone || (output.isEmpty ? say("silent") : "");
       show(ending, remark);
       output.end();
       announce(remark || `${ending === "done" ? say("finished") : ""} ${output.summary()}`.trim());
