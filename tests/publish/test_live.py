@@ -4,11 +4,14 @@ import ast
 import io
 import json
 from contextlib import redirect_stdout
+from pathlib import Path
 
+import nbformat
 import pytest
 
 from rlbook.present.live.blocks import LiveBlock
 from rlbook.present.live.needs import needed_before
+from rlbook.publish.source.cells import tidy_metadata
 from tests.publish.courses import Sample, cell
 
 CHECK = """\
@@ -217,6 +220,10 @@ def test_what_the_page_could_not_do_is_refused_with_its_line(tmp_path):
     ("text", "cause"),
     [
         (cell("x = 1", "live", "remove-cell"), "cannot be remove-cell"),
+        (cell("x = 1", "Live"), "did you mean `:tags: [live]`?"),
+        (cell("x = 1", "stubs"), "did you mean `:tags: [stub]`?"),
+        (cell("x = 1", "cary"), "did you mean `:tags: [carry]`?"),
+        (cell(":live:\nx = 1"), "write `:tags: [live]`"),
         (cell("%time 1", "live"), "plain Python"),
         (cell("x = %pwd") + cell("x", "live"), "needs a % or ! command"),
     ],
@@ -224,3 +231,20 @@ def test_what_the_page_could_not_do_is_refused_with_its_line(tmp_path):
 def test_a_cell_that_cannot_be_live_is_refused(tmp_path, text, cause):
     (problem,) = Sample.of(tmp_path, a=text).problems()
     assert cause in problem
+
+
+def test_an_authors_own_tag_is_no_slip():
+    own = {"tags": ["line", "array", "slide", "sub"]}
+    assert tidy_metadata(own, {}, Path("a.md"), 1) == own
+
+
+def test_a_notebook_from_windows_gives_the_newlines_that_an_editor_keeps(tmp_path):
+    """With any others, the block would count as edited from the start."""
+    course, new = Sample.of(tmp_path, a=""), nbformat.v4
+    (tmp_path / "book/tr/a.md").unlink()
+    live = new.new_code_cell("x = 1\r\nprint(x)", metadata={"tags": ["live"]})
+    notebook = new.new_notebook(cells=[new.new_markdown_cell("# A"), live])
+    course.write("book/tr/a.ipynb", nbformat.writes(notebook))
+    course.build()
+    blocks = json.loads(course.page("tr/a.html").select_one("#live-data").string)
+    assert blocks["blocks"][-1]["source"] == "x = 1\nprint(x)"

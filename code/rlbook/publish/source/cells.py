@@ -15,6 +15,7 @@ TAGS = (
     *("raises-exception", "skip-execution"),
 )
 LIVE_TAGS = {"live", "stub"}
+PAGE_TAGS = (*sorted(LIVE_TAGS), "carry")
 NOT_WITH_LIVE = {
     "carry",
     "hide-input",
@@ -72,6 +73,17 @@ class Cell:
         return not {"remove-cell", "remove-output"} & set(self.tags)
 
 
+def _tags_like(tag: str) -> list[str]:
+    """A slip in a short tag has its letters: `line` and `array` may be meant."""
+    letters = tag.lower().removesuffix("s")
+    short = [
+        known
+        for known in PAGE_TAGS
+        if set(letters) == set(known) and abs(len(letters) - len(known)) < 2
+    ]
+    return short or difflib.get_close_matches(tag.lower(), TAGS, n=1, cutoff=0.75)
+
+
 def tidy_metadata(
     metadata: dict[str, Any], defaults: dict[str, Any], path: Path, line: int
 ) -> dict[str, Any]:
@@ -90,9 +102,13 @@ def tidy_metadata(
                     "'", ""
                 )
             )
+        if name.lower() in PAGE_TAGS:
+            raise refuse(
+                f"a cell has no option `{name}`; write `:tags: [{name.lower()}]`"
+            )
     tidy = []
     for tag in map(str, tags):
-        near = difflib.get_close_matches(tag.lower(), TAGS, n=1, cutoff=0.75)
+        near = _tags_like(tag)
         if near and near[0] not in (tag, tag.replace("_", "-")):
             raise refuse(f"there is no tag {tag}; did you mean `:tags: [{near[0]}]`?")
         tidy.append(near[0] if near else tag)

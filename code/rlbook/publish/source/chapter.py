@@ -196,6 +196,7 @@ class _Reader:
         self._set_front_matter(nb_node_to_dict(notebook.metadata))
         for count, (kind, source, metadata) in enumerate(cells, 1):
             line = count * CELL_LINES + 1
+            source = source.replace("\r\n", "\n")  # Windows leaves them inside JSON
             metadata = tidy_metadata(metadata, self.defaults, self.path, line)
             if kind == "code":
                 yield Cell(line, source, metadata)
