@@ -388,7 +388,8 @@ def test_solutions_are_released_chapter_by_chapter(tmp_path):
     places = {"tr/one.html", "tr/downloads/one.ipynb", "tr/search-index.js"}
     assert places <= set(course.holding("Hushone"))
     for name, output in {"one": "1\nHushone\n", "two": "1\n"}.items():
-        assert run_notebook(course, name) == printed(course, name) == output
+        assert printed(course, name) == output
+        assert run_notebook(course, name) == "1\n"  # it folds a solution as text
     assert released(["one"], "--no-solutions") == []
 
 
