@@ -165,6 +165,14 @@ def test_a_student_edition_keeps_the_stub_and_not_its_solution(built, tmp_path):
     assert course.holding("SECRET") == []
 
 
+def test_a_book_that_lost_its_record_keeps_no_python_of_an_older_one(built, tmp_path):
+    course = built.copy(tmp_path / "students")
+    (course.html / ".rlbook.json").unlink()
+    course.build(solutions=False)
+    assert len(list(course.html.glob("assets/python/course-*"))) == 1
+    assert course.holding("SECRET") == []
+
+
 def test_a_removed_cell_gives_the_page_only_its_imports(tmp_path):
     text = cell("import math\nSECRET = 1", "remove-cell") + cell("math.e", "live")
     course = Sample.of(tmp_path, a=text, b=cell("1"))

@@ -148,7 +148,7 @@ def _found_by_links(book: Path) -> set[str]:
         if name in found or not (book / name).is_file():
             continue
         if BUILT.search(name):
-            found.add(name)
+            found |= {name, f"{name}.saved.js"}
         elif name.endswith(".html"):
             html = (book / name).read_text("utf-8", "replace")
             if 'hreflang="x-default"' in html and "assets/base.css" in html:
@@ -156,4 +156,7 @@ def _found_by_links(book: Path) -> set[str]:
                 due += [
                     unquote(urljoin(quote(name), x)) for x in OWN_LINK.findall(html)
                 ]
+    if found:  # no page links to these, and they may hold a solution's code
+        python = book.glob("assets/python/*-*-[0-9]*.js")
+        found |= {path.relative_to(book).as_posix() for path in python}
     return found

@@ -65,6 +65,8 @@ class Handover:
     def _state(self, name: str) -> Any:
         if name == SHARED_STATE:
             return shared_generators(), np.get_printoptions(), self._elsewhere()
+        if name == "get_ipython":
+            return None  # a % command reads it, and every cell changes the shell
         value = self.names.get(name)
         if isinstance(value, GeneratorType):
             return id(value), str(getattr(value.gi_frame, "f_locals", None))
