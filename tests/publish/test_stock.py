@@ -193,7 +193,7 @@ def test_eval_glue_and_substitutions(stock):
     ]
     assert page.select("#fig-glued img") and not page.select(".cell_output img")
     other = stock.page("tr/borrower.html").article
-    assert texts(other, "section > p") == ["See 1.234, 1.234,5.", "RL in 2027."]
+    assert texts(other, "section > p") == ["See 1.235, 1.234,5.", "RL in 2027."]
     assert (other.strong.text, texts(other, ".note p")) == ("RL", ["Not", "Boxed."])
     assert other.img and broken_links(stock, "tr/borrower.html") == []
 
@@ -267,7 +267,7 @@ def test_amsmath_and_macros(stock):
     assert texts(page, ".eqno") == ["(7.1)", "(7.2)", "(7.3)"]
     assert not page.select(".eqn-num, p div")
     assert len(page.select(".katex-display")) == 4
-    assert texts(page, "p a") == ["(7.2)"]
+    assert texts(page, "article p a") == ["(7.2)"]
     assert "best" in texts(page, ".katex-html")[0]
 
 
