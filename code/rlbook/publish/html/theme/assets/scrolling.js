@@ -3,13 +3,20 @@
   const BOXES = ".scroll, pre";
   const main = document.querySelector("main");
 
-  function mark(box) {
-    // The sign takes room, which must not itself be the reason to scroll.
-    const room = box.classList.contains("scrolls") ? box.offsetWidth - 2 * box.clientLeft : box.clientWidth;
-    const scrolls = box.scrollWidth > room;
-    box.classList.toggle("scrolls", scrolls);
+  function point(box) {
+    const scrolls = box.classList.contains("scrolls");
     box.classList.toggle("more-before", scrolls && box.scrollLeft > 1);
     box.classList.toggle("more-after", scrolls && box.scrollLeft + box.clientWidth < box.scrollWidth - 1);
+  }
+
+  function mark(box) {
+    // Measured without the sign, which takes room: text that then wraps would flicker.
+    const { scrollLeft } = box;
+    box.classList.remove("scrolls");
+    const scrolls = box.scrollWidth > box.clientWidth;
+    box.classList.toggle("scrolls", scrolls);
+    if (box.scrollLeft !== scrollLeft) box.scrollLeft = scrollLeft;
+    point(box);
     // A keyboard can scroll only what it can focus.
     if (scrolls) box.tabIndex = 0;
     else box.removeAttribute("tabindex");
@@ -25,7 +32,7 @@
   function watchAll() {
     // A formula that cannot break must not widen the whole page.
     for (const text of main.querySelectorAll("article p")) {
-      if (text.scrollWidth > text.clientWidth + 1) text.classList.add("scroll");
+      if (!text.closest(BOXES) && text.scrollWidth > text.clientWidth + 1) text.classList.add("scroll");
     }
     main.querySelectorAll(BOXES).forEach(watch);
   }
@@ -39,7 +46,7 @@
     }
   }).observe(main, { childList: true, subtree: true });
 
-  main.addEventListener("scroll", ({ target }) => target.matches(BOXES) && mark(target), true);
+  main.addEventListener("scroll", ({ target }) => target.matches(BOXES) && point(target), true);
   main.addEventListener("toggle", watchAll, true);
   document.fonts.addEventListener("loadingdone", watchAll);
   addEventListener("resize", watchAll);
