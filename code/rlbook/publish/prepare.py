@@ -9,7 +9,7 @@ from typing import Any
 from rlbook.files.problems import Problem, SourceError
 from rlbook.present.language import LACKS, Language, using
 from rlbook.publish.fill.expressions import wanted_by
-from rlbook.publish.fill.live import live_problems
+from rlbook.publish.fill.live import blocks_by_line, live_problems, needs_by_line
 from rlbook.publish.fill.live_imports import lacking_libraries
 from rlbook.publish.fill.page import Page, cells_to_run, make_page
 from rlbook.publish.fill.solutions import withheld
@@ -153,8 +153,10 @@ class _Publication:
     def page(self, done: Mapping[str, Execution]) -> Page:
         """The page, or its stand-in if its cells have not run."""
         page = self._joined(done)
-        page.problems += live_problems(page)
-        page.problems += lacking_libraries(page)
+        blocks = blocks_by_line(page)
+        needs = needs_by_line(blocks)
+        page.problems += live_problems(page, needs)
+        page.problems += lacking_libraries(page, blocks, needs)
         return page
 
     def _joined(self, done: Mapping[str, Execution]) -> Page:

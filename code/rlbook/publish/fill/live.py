@@ -3,6 +3,7 @@
 import ast
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from rlbook.files.problems import Problem
@@ -20,6 +21,7 @@ from rlbook.publish.source.cells import Block, Cell
 from rlbook.publish.source.modules import parse
 
 PAGE_SHOWS = {"text/plain", VERDICT_MIME}
+Needs = dict[int, list[ast.stmt]]
 
 
 def live_blocks(page: Page) -> list[LiveBlock]:
@@ -118,15 +120,25 @@ def _is_live(block: Block | Cell) -> bool:
     return block.kind == "source" and "live" in options
 
 
-def live_problems(page: Page) -> Iterator[Problem]:
+def needs_by_line(blocks: dict[int, LiveBlock]) -> Needs:
+    """What runs before each live cell. One that is no plain Python is left out."""
+    needs = {}
+    for line, block in blocks.items():
+        if block.kind in ("cell", "stub"):
+            with suppress(SyntaxError):
+                before = needed_before([*blocks.values()], block.id, {})
+                needs[line] = [statement for _, statement in before]
+    return needs
+
+
+def live_problems(page: Page, needs: Needs) -> Iterator[Problem]:
     """The checks that ended wrongly, and what the page could not run or show."""
-    blocks = blocks_by_line(page)
     for cell in page.cells:
         causes = [*_check_slips(page, cell)] if not page.foreseen else []
         if refusal := page.changes.get(cell.line, Changed()).refusal:
             causes.append(f"{refusal}; set that in a cell above")
         if cell.is_live:
-            causes += _page_slips(page, cell, blocks)
+            causes += _page_slips(page, cell, needs)
         yield from (Problem(page.chapter.path, cell.line, c) for c in causes[:1])
 
 
@@ -143,14 +155,12 @@ def _check_slips(page: Page, cell: Cell) -> Iterator[str]:
         yield "this stub passes its check already, and leaves the student nothing to do"
 
 
-def _page_slips(page: Page, cell: Cell, blocks: dict[int, LiveBlock]) -> Iterator[str]:
-    try:
-        before = needed_before(list(blocks.values()), blocks[cell.line].id, {})
-    except SyntaxError:
+def _page_slips(page: Page, cell: Cell, needs: Needs) -> Iterator[str]:
+    if cell.line not in needs:
         if parse(cell.source).body:  # any other is reported as it is for every cell
             yield "a live cell is plain Python, with no % or ! command"
         return
-    if any("get_ipython" in read_by(statement) for _, statement in before):
+    if any("get_ipython" in read_by(statement) for statement in needs[cell.line]):
         yield "this live cell needs a % or ! command above it, which no page can run"
     for line, names in lost_names(page).items():
         if line < cell.line:

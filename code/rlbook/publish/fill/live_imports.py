@@ -9,12 +9,12 @@ from itertools import accumulate
 from pathlib import Path
 
 from rlbook.files.problems import Problem
+from rlbook.present.live.blocks import LiveBlock
 from rlbook.present.live.missing import DRAWING
 from rlbook.present.live.names import IMPORTS
-from rlbook.present.live.needs import needed_before
 from rlbook.publish.browser.python import MODULES
 from rlbook.publish.export.libraries import BUILDER, IN_A_PAGE
-from rlbook.publish.fill.live import blocks_by_line
+from rlbook.publish.fill.live import Needs
 from rlbook.publish.fill.page import Page
 from rlbook.publish.html.libraries import browser_libraries
 from rlbook.publish.source.modules import Modules, imports, parse
@@ -29,21 +29,18 @@ NO_FILE = (
 )
 
 
-def lacking_libraries(page: Page) -> Iterator[Problem]:
+def lacking_libraries(
+    page: Page, blocks: dict[int, LiveBlock], needs: Needs
+) -> Iterator[Problem]:
     """Each at its own line, or at that of the live cell which needs an earlier one."""
-    blocks = blocks_by_line(page)
     page_has = _Reach(page.chapter.path.parent)
     for line, block in blocks.items():
         if block.kind == "listing":
             lacks = filter(None, map(page_has.lack_in, block.names))
             found = [(line, NO_LIBRARY.format(lack)) for lack in lacks]
-        elif block.id:
-            try:
-                before = needed_before([*blocks.values()], block.id, {})
-            except SyntaxError:
-                continue  # it is reported as such
+        elif line in needs:
             found = [(line + n - 1, c) for n, c in page_has.lacks(parse(block.source))]
-            found += [(line, c) for _, s in before for _, c in page_has.lacks(s)]
+            found += [(line, c) for s in needs[line] for _, c in page_has.lacks(s)]
         else:
             continue
         yield from (Problem(page.chapter.path, *slip) for slip in found[:1])
@@ -54,6 +51,7 @@ class _Reach:
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.modules = folder, Modules(folder)
+        self.find = cache(self.modules.find)  # most names share their first parts
         self.lacks_by_name: dict[tuple[str, bool], str | None] = {}
         self.lacks_by_file: dict[Path, str | None] = {}
 
@@ -75,7 +73,7 @@ class _Reach:
         top = name.partition(".")[0]
         if (name, by_module) not in self.lacks_by_name:
             steps = accumulate(name.split("."), lambda above, part: f"{above}.{part}")
-            files = [path for step in steps if (path := self.modules.find(step))]
+            files = [path for step in steps if (path := self.find(step))]
             is_there = (
                 files
                 or top in _available()

@@ -40,6 +40,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_html_theme("rlbook", str(THEME / "templates"))
     app.add_source_parser(Parser, override=True)
     parts = (
+        answers,
         exercises,
         files,
         folds,
@@ -51,7 +52,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         results,
         suffixes,
     )
-    for part in (answers, *parts):
+    for part in parts:
         part.register(app)
     app.connect("builder-inited", _redirect_by_products, priority=900)
     app.connect("builder-inited", _find_listed_chapters)
