@@ -1,7 +1,10 @@
 """Python in the page: what it loads, and that no program can spoil the page."""
 
+import fnmatch
 import gzip
 import json
+import re
+import threading
 
 import pytest
 
@@ -99,18 +102,30 @@ def test_results_are_the_builds_although_integers_have_32_bits(reader, course):
 
 
 def test_python_loads_once_on_request_and_survives_a_cut_and_a_stop(browser, course):
+    # The host cuts: as a route of Playwright's expires, it loses requests' events.
+    mended, flowing = threading.Event(), threading.Event()
+
+    def is_cut(name):
+        """The ninth part fails, and later ones wait, however slow this test is."""
+        part = int(found[1]) if (found := re.search(r"runtime-.*-(\d+)", name)) else 0
+        if part > 9:
+            flowing.wait(120)
+        return part == 9 and not mended.is_set()
+
     with hosting(course.html) as host:
+        host.is_cut = is_cut
         reader = Reader(browser, host.address)
         assert reader.python_requests == []
-        reader.page.route("**/runtime-*-09.js", lambda route: route.abort(), times=1)
         assert reader.run("1") == (
             "failed",
             [{"type": "notice", "kind": "unavailable"}],
         )
+        mended.set()
         reader.start("1")
         assert reader.stop() == ("stopped", [])
 
         reader.start("print('before', end='')\nwhile True: pass")
+        flowing.set()
         reader.wait_for("text")
         outcome, (text,) = reader.stop()
         assert (outcome, text["text"]) == ("stopped", "before")
@@ -119,8 +134,10 @@ def test_python_loads_once_on_request_and_survives_a_cut_and_a_stop(browser, cou
         assert done[-1] == reader.loading[-1]["total"]
 
     assert reader.printed("6 * 7") == "42\n"
-    scripts = [*course.html.glob("assets/python/*.js")]
-    assert len(reader.python_requests) == len(scripts) + 1  # the one that was cut
+    scripts = [path.name for path in course.html.glob("assets/python/*.js")]
+    asked = [address.rpartition("/")[2] for address in reader.python_requests]
+    (cut,) = fnmatch.filter(scripts, "runtime-*-09.js")
+    assert sorted(asked) == sorted([*scripts, cut])
     assert all(r.startswith((host.address, "data:", "blob:")) for r in reader.requests)
     reader.page.close()
 
