@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cache as cached
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from rlbook.files.problems import Problem, SourceError
 from rlbook.present.language import LACKS, Language, using
 from rlbook.publish.fill.expressions import wanted_by
 from rlbook.publish.fill.live import blocks_by_line, live_problems, needs_by_line
-from rlbook.publish.fill.live_imports import lacking_libraries
+from rlbook.publish.fill.live_imports import Reach, lacking_libraries
 from rlbook.publish.fill.page import Page, cells_to_run, make_page
 from rlbook.publish.fill.solutions import withheld
 from rlbook.publish.html.site import Job, Outline, Site, outline_of
@@ -90,8 +91,10 @@ def prepare(
     executor = Executor(course, languages, cache, announce)
 
     def as_it_stands() -> tuple[Prepared, list[Problem]]:
+        reach_from = cached(Reach)  # an edition's chapters import much the same
         pages = {
-            e.path: known.get(e.path) or plans[e.path].page(executor.done)
+            e.path: known.get(e.path)
+            or plans[e.path].page(executor.done, reach_from(e.path.parent))
             for e in entries
         }
         problems = [problem for page in pages.values() for problem in page.problems]
@@ -150,13 +153,13 @@ class _Publication:
             everything = tuple(cells_to_run(chapter, list(chapter.blocks)))
             self.scripts.append(Script(chapter, everything, name))
 
-    def page(self, done: Mapping[str, Execution]) -> Page:
+    def page(self, done: Mapping[str, Execution], reach: Reach) -> Page:
         """The page, or its stand-in if its cells have not run."""
         page = self._joined(done)
-        blocks = blocks_by_line(page)
-        needs = needs_by_line(blocks)
+        page.live = blocks_by_line(page)
+        needs = needs_by_line(page.live)
         page.problems += live_problems(page, needs)
-        page.problems += lacking_libraries(page, blocks, needs)
+        page.problems += lacking_libraries(page, needs, reach)
         return page
 
     def _joined(self, done: Mapping[str, Execution]) -> Page:

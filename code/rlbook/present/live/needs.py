@@ -7,16 +7,34 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rlbook.present.live import names
 from rlbook.present.live.blocks import SHARED, LiveBlock
 
 
+class _Statement:
+    """A statement, with what its source shows of the names in it."""
+
+    def __init__(self, node: ast.stmt) -> None:
+        self.node = node
+        self.reads = frozenset(names.read_by(node))
+        self.reads_later = frozenset(names.read_later_by(node))
+        self.binds = frozenset(names.bound_by(node))
+        self.surely_binds = frozenset(names.surely_bound_by(node))
+        self.alters = frozenset(names.altered_by(node))
+
+
+@lru_cache(maxsize=1024)  # every block asks about all those above it
+def _statements(source: str, file: str = "<unknown>") -> list[_Statement]:
+    return [_Statement(node) for node in ast.parse(source, file).body]
+
+
 @dataclass
 class _Step:
     block: LiveBlock
-    statement: ast.stmt
-    changes: set[str]
+    statement: _Statement
+    changes: frozenset[str]
     error: SyntaxError | None = None
     """That of the reader's version, if this stands in for code that is no Python."""
 
@@ -26,19 +44,18 @@ def needed_before(
 ) -> list[tuple[LiveBlock, ast.stmt]]:
     """What to run first, in order. A `SyntaxError` has a block's id as its file."""
     at = next(at for at, block in enumerate(blocks) if block.id == block_id)
-    own = ast.parse(edits.get(block_id, blocks[at].source), block_id).body
+    own = _statements(edits.get(block_id, blocks[at].source), block_id)
     earlier = list(_steps_before(blocks, at, edits))
-    last = [_Step(blocks[at], s, names.bound_by(s)) for s in own]
-    steps = [*earlier, *last]
+    steps = [*earlier, *(_Step(blocks[at], s, s.binds) for s in own)]
     needed, taken = {SHARED}, []
     for place, read in reversed(list(enumerate(_reads(steps)))):
         step, is_own = steps[place], place >= len(earlier)
         if is_own or step.changes & needed:
             if step.error:
                 raise step.error
-            gone = names.surely_bound_by(step.statement) - {SHARED}
+            gone = step.statement.surely_binds - {SHARED}
             needed = (needed - gone) | read
-            taken += [] if is_own else [(step.block, step.statement)]
+            taken += [] if is_own else [(step.block, step.statement.node)]
     return taken[::-1]
 
 
@@ -52,17 +69,15 @@ def _steps_before(
         if block.kind == "listing":
             continue
         built = [
-            _Step(block, s, {*seen, *names.bound_by(s), *names.altered_by(s)})
-            for s, seen in zip(
-                ast.parse(block.source).body, block.changes, strict=False
-            )
+            _Step(block, s, s.binds.union(s.alters, seen))
+            for s, seen in zip(_statements(block.source), block.changes, strict=False)
         ]
         imported |= {name for step in built if _imports(step) for name in step.changes}
         is_edited = bool(block.id) and block.id in edits
         for step in _edited(block, built, edits, imported) if is_edited else built:
             if block.kind == "stub" == blocks[at].kind and not _imports(step):
-                students |= names.bound_by(step.statement)
-            if not (block.in_solution and names.bound_by(step.statement) & students):
+                students |= step.statement.binds
+            if not (block.in_solution and step.statement.binds & students):
                 yield step
 
 
@@ -72,41 +87,40 @@ def _edited(
     """A new statement may change whatever those that it replaces did."""
     yield from filter(_imports, built)  # later blocks keep these, come what may
     try:
-        statements = ast.parse(edits[block.id], block.id).body
+        statements = _statements(edits[block.id], block.id)
     except SyntaxError as error:
-        changes = {n for step in built if not _imports(step) for n in step.changes}
-        yield _Step(block, ast.Pass(), changes, error)
+        lost = (n for step in built if not _imports(step) for n in step.changes)
+        yield _Step(block, _Statement(ast.Pass()), frozenset(lost), error)
         return
-    known: dict[str, set[str]] = defaultdict(set)
+    known: dict[str, frozenset[str]] = defaultdict(frozenset)
     for step in built:
-        known[ast.dump(step.statement)] |= step.changes
-    gone = known.keys() - set(map(ast.dump, statements))
+        known[ast.dump(step.statement.node)] |= step.changes
+    gone = known.keys() - {ast.dump(statement.node) for statement in statements}
     replaced = {name for code in gone for name in known[code]}
-    own = {name for statement in statements for name in names.bound_by(statement)}
+    own = {name for statement in statements for name in statement.binds}
     for statement in statements:
-        changes = names.bound_by(statement)
-        if (code := ast.dump(statement)) in known:
+        changes = statement.binds
+        if (code := ast.dump(statement.node)) in known:
             changes = known[code]
-        elif not isinstance(statement, (*names.IMPORTS, *names.DEFINITIONS)):
-            changes |= names.altered_by(statement)
-            changes |= names.altered_by(statement, by_calls=True) - imported
-            changes |= (replaced | (own & names.read_by(statement))) - imported
+        elif not isinstance(statement.node, (*names.IMPORTS, *names.DEFINITIONS)):
+            changes |= statement.alters
+            changes |= names.altered_by(statement.node, by_calls=True) - imported
+            changes |= (replaced | (own & statement.reads)) - imported
         yield _Step(block, statement, changes)
 
 
 def _imports(step: _Step) -> bool:
-    return isinstance(step.statement, names.IMPORTS)
+    return isinstance(step.statement.node, names.IMPORTS)
 
 
-def _reads(steps: list[_Step]) -> Iterator[set[str]]:
+def _reads(steps: list[_Step]) -> Iterator[frozenset[str]]:
     """What each step reads, with all that the functions in its reach look up."""
     later: dict[str, set[str]] = defaultdict(set)
     for step in steps:
-        read = names.read_by(step.statement)
-        carried = names.read_later_by(step.statement)
+        read, carried = step.statement.reads, step.statement.reads_later
         while more := {n for name in read | carried for n in later[name]} - carried:
             carried |= more
-        for name in names.surely_bound_by(step.statement):
+        for name in step.statement.surely_binds:
             later[name] = set()
         for name in step.changes:
             later[name] |= carried

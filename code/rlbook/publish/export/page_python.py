@@ -6,7 +6,6 @@ from pathlib import Path
 from rlbook.present.language import Language
 from rlbook.present.live.browser import WORDS
 from rlbook.publish.export.wheel import Wheels
-from rlbook.publish.fill.live import live_blocks
 from rlbook.publish.fill.page import Page
 from rlbook.publish.html.python import write_python
 
@@ -15,7 +14,7 @@ NOT_IN_A_PAGE = ("code/rlbook/publish/", "code/rlbook/__main__.py")
 
 def needs_python(pages: list[Page]) -> bool:
     """Whether any block is live."""
-    return any(map(live_blocks, pages))
+    return any(page.live for page in pages)
 
 
 def write_page_python(

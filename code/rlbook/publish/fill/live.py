@@ -24,13 +24,8 @@ PAGE_SHOWS = {"text/plain", VERDICT_MIME}
 Needs = dict[int, list[ast.stmt]]
 
 
-def live_blocks(page: Page) -> list[LiveBlock]:
-    """All the code that the page can run, in order; none if nothing is live."""
-    return list(blocks_by_line(page).values())
-
-
 def blocks_by_line(page: Page, carrying: bool = True) -> dict[int, LiveBlock]:
-    """The same, by their lines. Unless `carrying`, no values stand in for a cell."""
+    """What goes in `Page.live`. Unless `carrying`, no values stand in for a cell."""
     ids = _ids(page)
     blocks: dict[int, LiveBlock] = {}
     in_solution = False
@@ -103,7 +98,7 @@ def _ids(page: Page) -> dict[int, str]:
 
 def _under_labels(page: Page) -> Iterator[tuple[Block | Cell, str]]:
     """Each block, with the label of the last heading or exercise above it."""
-    targets = {n: t.content for n, t in page.chapter.tokens if t.type == "myst_target"}
+    targets = dict(page.chapter.targets)
     for block in page.blocks:
         if isinstance(block, Block) and block.directive:
             label = block.directive.options.get("label")

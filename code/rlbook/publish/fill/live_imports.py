@@ -9,7 +9,6 @@ from itertools import accumulate
 from pathlib import Path
 
 from rlbook.files.problems import Problem
-from rlbook.present.live.blocks import LiveBlock
 from rlbook.present.live.missing import DRAWING
 from rlbook.present.live.names import IMPORTS
 from rlbook.publish.browser.python import MODULES
@@ -29,12 +28,9 @@ NO_FILE = (
 )
 
 
-def lacking_libraries(
-    page: Page, blocks: dict[int, LiveBlock], needs: Needs
-) -> Iterator[Problem]:
+def lacking_libraries(page: Page, needs: Needs, page_has: "Reach") -> Iterator[Problem]:
     """Each at its own line, or at that of the live cell which needs an earlier one."""
-    page_has = _Reach(page.chapter.path.parent)
-    for line, block in blocks.items():
+    for line, block in page.live.items():
         if block.kind == "listing":
             lacks = filter(None, map(page_has.lack_in, block.names))
             found = [(line, NO_LIBRARY.format(lack)) for lack in lacks]
@@ -46,12 +42,11 @@ def lacking_libraries(
         yield from (Problem(page.chapter.path, *slip) for slip in found[:1])
 
 
-class _Reach:
+class Reach:
     """What the code of a chapter in `folder` can get at in the page."""
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.modules = folder, Modules(folder)
-        self.find = cache(self.modules.find)  # most names share their first parts
         self.lacks_by_name: dict[tuple[str, bool], str | None] = {}
         self.lacks_by_file: dict[Path, str | None] = {}
 
@@ -73,7 +68,7 @@ class _Reach:
         top = name.partition(".")[0]
         if (name, by_module) not in self.lacks_by_name:
             steps = accumulate(name.split("."), lambda above, part: f"{above}.{part}")
-            files = [path for step in steps if (path := self.find(step))]
+            files = [path for step in steps if (path := self.modules.find(step))]
             is_there = (
                 files
                 or top in _available()

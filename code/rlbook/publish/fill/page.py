@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from rlbook.files.problems import Problem
+from rlbook.present.live.blocks import LiveBlock
 from rlbook.publish.fill.captions import Captioned, match_captions
 from rlbook.publish.fill.expressions import wanted_by
 from rlbook.publish.fill.listings import listing
@@ -50,6 +51,8 @@ class Page:
     """By a cell's line, if any is live."""
     captioned: dict[str, Captioned] = field(default_factory=dict)
     listings: dict[str, str] = field(default_factory=dict)
+    live: dict[int, LiveBlock] = field(default_factory=dict)
+    """By line, all the code that the page can run; none if nothing is live."""
     problems: list[Problem] = field(default_factory=list)
     untranslated: dict[str, int] = field(default_factory=dict)
     """The labels that the catalogue lacks, each with its cell's line."""

@@ -9,7 +9,7 @@ from sphinx.application import Sphinx
 
 from rlbook.present.language import current
 from rlbook.present.live.blocks import LiveBlock
-from rlbook.publish.fill.live import in_language, live_blocks
+from rlbook.publish.fill.live import in_language
 from rlbook.publish.fill.page import Page
 
 
@@ -39,7 +39,7 @@ def make_cell_live(cell: nodes.Element, block: LiveBlock) -> None:
 def live_data(page: Page) -> str:
     """The JSON from which the page runs its blocks; empty if it has none."""
     language = current()
-    blocks = [asdict(in_language(block, language)) for block in live_blocks(page)]
+    blocks = [asdict(in_language(block, language)) for block in page.live.values()]
     data = {"language": language.code, "page": page.chapter.listed.name}
     text = json.dumps(data | {"blocks": blocks}, ensure_ascii=False)
     return (

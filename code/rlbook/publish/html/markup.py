@@ -15,7 +15,6 @@ from sphinx.writers.html5 import HTML5Translator
 
 from rlbook.present.words import _, if_translated
 from rlbook.publish.fill.comments import translated
-from rlbook.publish.fill.live import blocks_by_line
 from rlbook.publish.html.folds import box_title, fold, summary
 from rlbook.publish.html.live import live_block
 from rlbook.publish.html.state import JOB
@@ -35,7 +34,7 @@ class Source(SphinxDirective):
         page = JOB.get().pages[self.env.docname]
         listings = page.listings
         names = self.arguments[0].split()
-        live = blocks_by_line(page).get(self.lineno) if "live" in self.options else None
+        live = page.live.get(self.lineno) if "live" in self.options else None
         if not set(names) <= set(listings) or ("live" in self.options and not live):
             raise self.error(
                 "{source} stands at the top level of the chapter's own file"

@@ -14,7 +14,6 @@ from myst_parser.mdit_to_docutils.base import token_line
 
 from rlbook.present.language import CatalogueError
 from rlbook.present.words import _
-from rlbook.publish.fill.live import blocks_by_line
 from rlbook.publish.fill.prose import Prose
 from rlbook.publish.html.files import in_edition
 from rlbook.publish.html.live import make_cell_live
@@ -93,7 +92,7 @@ class Renderer(SphinxNbRenderer):  # type: ignore[misc]
         page = JOB.get().pages[self.sphinx_env.docname]
         cell = page.blocks[token.meta["index"]]
         if isinstance(cell, Cell) and cell.is_live:
-            make_cell_live(self.current_node[-1], blocks_by_line(page)[cell.line])
+            make_cell_live(self.current_node[-1], page.live[cell.line])
 
     def render_myst_role(self, token: SyntaxTreeNode) -> None:
         self.line = token_line(token, 0)

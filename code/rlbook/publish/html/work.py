@@ -4,7 +4,6 @@ import json
 from typing import Any
 
 from rlbook.publish.fill.answers import answers_of
-from rlbook.publish.fill.live import live_blocks
 from rlbook.publish.fill.page import Page
 from rlbook.publish.html.site import Job
 from rlbook.publish.source.course import Course
@@ -21,7 +20,7 @@ def book_id(course: Course) -> str:
 def places_of(page: Page) -> list[tuple[str, str, str]]:
     """The kind, id and base of each block that takes the reader's work."""
     places: list[tuple[str, str, str]] = [
-        (block.kind, block.id, block.base) for block in live_blocks(page) if block.id
+        (block.kind, block.id, block.base) for block in page.live.values() if block.id
     ]
     lines = {block.line for block in page.blocks}
     answers = (answer for answer in answers_of(page.chapter) if answer.line in lines)

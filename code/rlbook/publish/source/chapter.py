@@ -74,8 +74,17 @@ class Chapter:
     @cached_property
     def tokens(self) -> list[tuple[int, Token]]:
         """Every token of its description and prose, with its line. Change none."""
+        return self._walked(self.parser)
+
+    @cached_property
+    def targets(self) -> list[tuple[int, str]]:
+        """Each `(label)=` with its line. Finding them needs no inline markup read."""
+        tokens = self._walked(_parser(frozenset(self.myst.enable_extensions), False))
+        return [(line, t.content) for line, t in tokens if t.type == "myst_target"]
+
+    def _walked(self, parser: MarkdownIt) -> list[tuple[int, Token]]:
         prose = (b for b in (self.description, *self.blocks) if isinstance(b, Block))
-        return [pair for b in prose for pair in walk(self.parser, b.text, b.line)]
+        return [pair for b in prose for pair in walk(parser, b.text, b.line)]
 
 
 def read_chapters(course: Course, entries: list[Listed]) -> list[Chapter]:

@@ -92,6 +92,7 @@ class Modules:
         self.files: dict[Path, ast.Module] = {}
         self.absent: set[Path] = set()
         """Where Python would look too; a new file there changes what is imported."""
+        self._searched: dict[str, tuple[Path | None, tuple[Path, ...]]] = {}
 
     def follow(self, sources: Iterable[str]) -> "Modules":
         """Add all that these cells import, at any depth."""
@@ -102,17 +103,23 @@ class Modules:
 
     def find(self, name: str) -> Path | None:
         """Add the files of a dotted name, and give the last; None for a library."""
-        found, folders = None, self.folders
-        for part in name.split("."):
+        return self._search(name)[0]
+
+    def _search(self, name: str) -> tuple[Path | None, tuple[Path, ...]]:
+        """The last file of a dotted name, and the folders of the names below it."""
+        if name not in self._searched:
+            above, dot, part = name.rpartition(".")
+            found, folders = self._search(above) if dot else (None, self.folders)
             places = (Path(part, "__init__.py"), Path(f"{part}.py"))
             for path in (folder / place for folder in folders for place in places):
-                if path in self.files or (path not in self.absent and path.is_file()):
+                if path in self.files or path.is_file():
                     self.add(found := path)
                     break
                 self.absent.add(path)
             # A folder without __init__.py is a package too.
-            folders = tuple(f / part for f in folders if (f / part).is_dir())
-        return found
+            below = tuple(f / part for f in folders if (f / part).is_dir())
+            self._searched[name] = found, below
+        return self._searched[name]
 
     def add(self, path: Path) -> None:
         """Add a file and all that it imports."""
