@@ -57,3 +57,8 @@ def test_every_message_has_a_wrong_program_of_its_own():
 def test_a_check_that_returns_its_complaint_passes_nothing(returned):
     with pytest.raises(TypeError, match="raise Mistake"):
         check(lambda work, *, seed: returned).judge(1)
+
+
+def test_a_check_without_a_seed_is_told_what_to_add():
+    with pytest.raises(TypeError, match=r"end its parameters with `\*, seed`"):
+        check(lambda work: None)

@@ -3,6 +3,7 @@
 import builtins
 from collections.abc import Callable
 from dataclasses import dataclass
+from inspect import signature
 from typing import Any
 
 from rlbook.course import COURSE_SEED
@@ -85,4 +86,11 @@ def check(function: Judge) -> Check:
     It raises a `Mistake`, or returns what to show: nothing, a `Table`, `Curves`,
     or a tuple of those.
     """
+    try:
+        signature(function).bind_partial(seed=0)
+    except TypeError:
+        raise TypeError(
+            "a check takes a seed, even if it draws nothing: end its parameters with"
+            " `*, seed`"
+        ) from None
     return Check(function)
