@@ -335,6 +335,8 @@ def test_loading_shows_progress_and_can_be_stopped(visit):
         block.run({"type": "notice", "kind": kind}, ending="failed")
         said.add(block.part("notice").inner_text())
     assert len(said) == 3
+    block.run({"type": "notice", "kind": "unreplaced", "name": "<b>choose"})
+    expect(block.part("notice")).to_contain_text("artık <b>choose tanımı yok")
 
 
 def test_only_a_stubs_pass_is_kept(visit):

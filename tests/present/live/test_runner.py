@@ -22,6 +22,7 @@ AGENT = "rlbook.plain.bandits.EpsilonGreedy"
 MEAN = "rlbook.core.rules.update_mean"
 PLAIN = "from rlbook.plain import bandits as plain\n"
 LEARN = PLAIN + "a = plain.DecayingEpsilon(2, None, 1)\na.learn(0, 4)\na.Q"
+UNREPLACED = {"type": "notice", "kind": "unreplaced", "name": "update_mean"}
 GUARDS = "from rlbook import bandits, mdp\n"
 
 
@@ -212,8 +213,18 @@ print(bandits.__name__, twice(1))"""
 def test_a_listing_runs_its_experiment_unless_it_has_become_other_code():
     assert printed(LEARN, listed(MEAN), id=MEAN) == "[4.0, 0]\n"
     edit = {MEAN: "print(1)\nupdate_mean(0, 2, 1)"}
-    assert printed(LEARN, listed(MEAN), id=MEAN, edits=edit) == "1\n2.0\n"
-    assert printed(LEARN, listed(MEAN), edits=edit) == "[4.0, 0]\n"
+    for id, shown in [(MEAN, "1\n2.0\n"), ("b", "[4.0, 0]\n")]:
+        *texts, last = events_of(LEARN, listed(MEAN), id=id, edits=edit)
+        assert ("".join(text["text"] for text in texts), last) == (shown, UNREPLACED)
+
+
+def test_a_renamed_definition_is_named_wherever_the_books_own_stands_in():
+    both = listed(MEAN, "rlbook.core.rules.update_by_step")
+    edit = {MEAN: both.source.replace("def update_mean", "def my_mean")}
+    for id in (MEAN, "b"):
+        events = events_of(LEARN, both, id=id, edits=edit)
+        assert [e for e in events if e["type"] != "text"] == [UNREPLACED]
+    assert printed("1", both, edits=edit) == "1\n"
 
 
 @pytest.mark.parametrize(

@@ -86,6 +86,8 @@ class Replacing:
     def __init__(self, edited: Sequence[LiveBlock], places: Places) -> None:
         """Where two listings define one name, the later counts."""
         self.edited, self.places = edited, places
+        self.not_replaced: set[str] = set()
+        """What edited listings no longer define, in the modules imported so far."""
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -96,6 +98,9 @@ class Replacing:
         if not spec or not spec.origin or spec.submodule_search_locations:
             return None
         listings = [Edited(block, self.places) for block in blocks]
+        for listing in listings:
+            lost = set(listing.block.names) - listing.definitions.keys()
+            self.not_replaced |= {n for n in lost if n.startswith(inside)}
         spec.loader = _Loader(name, spec.origin, listings)
         return spec
 

@@ -102,6 +102,10 @@ class _Page:
             self._run_cell(self.block, _main(own))
         elif self._run_listing(_main(own)) and self.block.experiment:
             self._run_cell(self.live[self.block.experiment], _main(own))
+        self.output.flush()
+        # A renamed function would pass the book's result off as the reader's own.
+        for name in sorted({n.rpartition(".")[2] for n in self.replacing.not_replaced}):
+            self.output.emit({"type": "notice", "kind": "unreplaced", "name": name})
 
     def _run_cell(self, cell: LiveBlock, variables: dict[str, Any]) -> None:
         statements = self.places.parse(cell.id).body

@@ -32,7 +32,7 @@ function liveOutput(box, placeOf) {
       return charts.at(-1).node;
     },
     verdict: ({ passed, message }) => element("p", { class: `verdict ${passed ? "passed" : "failed"}` }, ...withCode(message)),
-    notice: ({ kind }) => element("p", { class: "live-notice" }, say(kind)),
+    notice: ({ kind, name }) => element("p", { class: "live-notice" }, say(kind, { name })),
     error({ message, hint, block, line }) {
       const place = line && placeOf(block, line);
       const parts = [element("samp", { lang: "en" }, message), hint && withCode(hint), place].filter(Boolean);
