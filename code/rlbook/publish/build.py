@@ -56,7 +56,7 @@ def build(root: Path, options: Options, announce: Announce, folder: Path) -> Pat
     with exclusive(folder, announce):
         with (
             replacing(book, course.released) as staging,
-            _writers(len(course.editions) - 1) as writers,
+            writing_processes(len(course.editions) - 1) as writers,
         ):
             rehearse = partial(
                 _rehearse, staging.parent / "rehearsal", writers, options
@@ -75,7 +75,7 @@ def build(root: Path, options: Options, announce: Announce, folder: Path) -> Pat
             )
             write_assets(staging / "assets", prepared.pages.values(), cache)
             announce("writing the pages")
-            written = _write(jobs, writers)
+            written = write_all(jobs, writers)
             false_claims = listed_once(written.false_claims, root)
             if written.problems or (false_claims and not options.draft):
                 raise SourceError(*written.problems, *false_claims)
@@ -104,7 +104,7 @@ def build(root: Path, options: Options, announce: Announce, folder: Path) -> Pat
 
 
 @contextmanager
-def _writers(count: int) -> Iterator[Executor]:
+def writing_processes(count: int) -> Iterator[Executor]:
     """Processes that write editions; they load Sphinx while this one reads."""
     # The maths engine has threads, which a forked process would lack.
     spawn = multiprocessing.get_context("spawn")
@@ -130,10 +130,11 @@ def _rehearse(
         wheel="-",
         draft=options.draft,
     )
-    return _write(jobs, writers).problems
+    return write_all(jobs, writers).problems
 
 
-def _write(jobs: list[Job], writers: Executor) -> Written:
+def write_all(jobs: list[Job], writers: Executor) -> Written:
+    """Write the landing page and each edition, and gather what they found."""
     landing, first, *others = jobs
     elsewhere = writers.map(write_edition, others)
     whole = Written()

@@ -104,6 +104,20 @@ def build(
 @main.command()
 @course_folder
 @language_option
+def teach(folder: Path, languages: tuple[str, ...]) -> None:
+    """Write slides, homework and quizzes into DIR/_build/teach. Keep them private."""
+    _restart_for(folder)
+    with _plain_errors(folder, "That failed, and the last good kit is untouched."):
+        leave_garbage()
+        from rlbook.publish.export.teach.kit import teach as write_kit
+
+        kit = write_kit(folder, languages, click.echo, folder / "_build")
+    click.echo(f"The kit is in {kit}. It holds answers, so do not publish it.")
+
+
+@main.command()
+@course_folder
+@language_option
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
 def preview(folder: Path, languages: tuple[str, ...], port: int) -> None:
     """Serve a draft on this computer only, and refresh it on every save."""

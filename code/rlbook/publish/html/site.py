@@ -9,6 +9,7 @@ from babel import Locale
 
 from rlbook.files.problems import Problem
 from rlbook.present.language import Language
+from rlbook.publish.export.teach.private import Private
 from rlbook.publish.fill.claims import FalseClaim
 from rlbook.publish.fill.page import Page
 from rlbook.publish.fill.prose import Prose
@@ -57,6 +58,14 @@ class Outline:
 
 
 @dataclass(frozen=True)
+class Kit:
+    """Where `rlbook teach` writes, in a folder for each language, and its secrets."""
+
+    folder: Path
+    private: Private
+
+
+@dataclass(frozen=True)
 class Site:
     """Everything that the pages of one build share."""
 
@@ -73,6 +82,8 @@ class Site:
     pdf: bool = False
     private: tuple[Path, ...] = ()
     """The chapters whose files hold more than readers are to see."""
+    kit: Kit | None = None
+    """Set if the pages are written only to make teaching material of them."""
 
     @property
     def root(self) -> Path:

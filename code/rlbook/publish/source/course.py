@@ -83,6 +83,10 @@ class Course:
         """Whether the solutions of the chapter with this name are published."""
         return self.released is None or chapter in self.released
 
+    def with_solutions(self) -> "Course":
+        """The course as a full edition, whatever it releases."""
+        return replace(self, released=None)
+
     def without_solutions(self) -> "Course":
         """The course as a student edition, whatever it releases."""
         return replace(self, released=frozenset())

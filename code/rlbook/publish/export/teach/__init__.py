@@ -1,0 +1,1 @@
+"""`rlbook teach`: slides, homework and quizzes, which no published book holds."""
