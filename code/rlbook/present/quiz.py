@@ -32,7 +32,7 @@ class Question:
         self.answer = float(answer) if places else round(answer)
         self.places = places
         self.slips = [float(slip) for slip in slips]
-        self.values = values | {"answer": self.answer}
+        self.values = values
 
     @property
     def tolerance(self) -> float:

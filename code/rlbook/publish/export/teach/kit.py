@@ -5,6 +5,7 @@ from pathlib import Path
 from rlbook.files.problems import SourceError
 from rlbook.publish.build import Announce, write_all, writing_processes
 from rlbook.publish.export.teach.private import Private
+from rlbook.publish.export.teach.quiz.writing import write_quizzes
 from rlbook.publish.export.wheel import Wheels
 from rlbook.publish.fill.claims import listed_once
 from rlbook.publish.html.libraries import browser_libraries
@@ -40,9 +41,17 @@ def teach(
                 wheel=wheels.for_notebooks.address,
                 kit=Kit(staging, private),
             )
+            announce("writing the quizzes")
+            _landing, first, *others = jobs
+            elsewhere = writers.map(write_quizzes, others)
+            quizzes = [write_quizzes(first), *elsewhere]
+            if problems := [problem for q in quizzes for problem in q.problems]:
+                raise SourceError(*problems)
             announce("writing the slides and homework")
             written = write_all(jobs, writers)
             false_claims = listed_once(written.false_claims, root)
             if written.problems or false_claims:
                 raise SourceError(*written.problems, *false_claims)
+    for note in sorted(set().union(*(quiz.notes for quiz in quizzes))):
+        announce(note)
     return kit

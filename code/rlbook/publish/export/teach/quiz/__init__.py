@@ -1,0 +1,1 @@
+"""Quizzes: variants of each family of questions, for Moodle and for paper."""
