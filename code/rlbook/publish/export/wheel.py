@@ -22,6 +22,7 @@ from rlbook.publish.export.notebook import public_code
 from rlbook.publish.export.published_code import published_code
 from rlbook.publish.export.redaction import published_removed_code, published_source
 from rlbook.publish.export.shipping import content_of, shipped, shipped_code
+from rlbook.publish.export.teach.private import MATERIAL
 from rlbook.publish.fill.comments import messages_of
 from rlbook.publish.fill.page import Page
 from rlbook.publish.html.assets import named_in, theme_assets
@@ -149,6 +150,8 @@ class Wheels:
             self.course.root / m for page in self.pages for m in page.execution.modules
         }
         if not self.solutions:
+            # A quiz or a hidden check is no reason to keep what only a solution uses.
+            own = {path for path in own if MATERIAL not in path.parents}
             dropped = [c for e in self.course.all_editions for c in e.dropped]
             return published_code(self.pages, public_code, own, used, dropped)
         has_more = used - own or set(installation.package_files("**/*.py")) - own

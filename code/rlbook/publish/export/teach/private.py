@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rlbook.files.problems import Problem, SourceError
-from rlbook.files.text import read_text
+from rlbook.files.text import files_in, read_text
+from rlbook.publish.source.course import Course
 
 FOLDER = "_private"
 SEED = "seed.txt"
-SHIPPED = Path(__file__).parent / "material"
+MATERIAL = Path(__file__).parent / "material"
 SHORTEST_SEED = 16
 """Characters. Students could try every shorter one against a quiz they have seen."""
 
@@ -47,6 +48,23 @@ class Private:
 
     def files(self, chapter: str, ending: str) -> list[Path]:
         """A chapter's shipped file and then the instructor's, where they exist."""
-        name = chapter.replace("-", "_") + ending
-        paths = (folder / name for folder in (SHIPPED, self.folder))
+        names = dict.fromkeys([chapter.replace("-", "_"), chapter])
+        places = (MATERIAL, self.folder)
+        paths = (place / f"{name}{ending}" for place in places for name in names)
         return [path for path in paths if path.is_file()]
+
+    def unused(self, course: Course) -> list[Path]:
+        """The instructor's files whose names fit no chapter, even a dropped one."""
+        names = {
+            name
+            for edition in course.all_editions
+            for name in [
+                *(chapter.name for chapter in edition.chapters),
+                *(chapter.name for chapter in edition.dropped),
+            ]
+        }
+        codes = {edition.code.partition("-")[0] for edition in course.all_editions}
+        endings = [".py", "_checks.py", *(f".{code}.md" for code in codes)]
+        used = {path for n in names for end in endings for path in self.files(n, end)}
+        own = files_in(self.folder, "**/*.py") + files_in(self.folder, "**/*.md")
+        return [path for path in own if path not in used]

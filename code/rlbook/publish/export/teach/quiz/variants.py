@@ -32,7 +32,9 @@ class Variant:
     def words(self) -> str:
         """What the student reads, without its markup."""
         tokens = (token for _line, token in with_lines(self.asked, 1))
-        return " ".join(t.content for t in tokens if t.type not in ("inline", "verdict"))
+        return " ".join(
+            t.content for t in tokens if t.type not in ("inline", "verdict")
+        )
 
     @property
     def answer(self) -> Decimal:
@@ -107,7 +109,7 @@ def _variants(family: Loaded, wording: Wording, seed: int) -> list[Variant]:
         )
         variant = Variant(question, asked, explained)
         if found.setdefault(variant.words, variant).answer != variant.answer:
-            cause = "this question has two answers; show every value that they depend on"
+            cause = "this question has two answers; show all that they depend on"
             raise _error(wording, cause)
         if len(found) == VARIANTS:
             return list(found.values())

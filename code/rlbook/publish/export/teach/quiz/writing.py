@@ -1,6 +1,5 @@
 """Write an edition's quizzes into the kit."""
 
-
 from rlbook.files.problems import SourceError
 from rlbook.present.language import using
 from rlbook.publish.export.teach.quiz.moodle import Bank
