@@ -48,6 +48,11 @@ def holds_solutions(book: Path, beyond: Collection[str] = ()) -> bool:
     return not _record(book)[1].issubset(beyond)
 
 
+def written_into(book: Path) -> set[str]:
+    """The places of the files that the last build wrote, and the next may replace."""
+    return _record(book)[0]
+
+
 @contextmanager
 def replacing(book: Path, released: Collection[str] | None) -> Iterator[Path]:
     """An empty folder whose files take the old book's place if the block succeeds."""

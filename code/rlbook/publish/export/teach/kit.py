@@ -4,6 +4,7 @@ from pathlib import Path
 
 from rlbook.files.problems import SourceError
 from rlbook.publish.build import Announce, write_all, writing_processes
+from rlbook.publish.export.teach.edits import keep_edits
 from rlbook.publish.export.teach.private import Private
 from rlbook.publish.export.teach.quiz.writing import write_quizzes
 from rlbook.publish.export.wheel import Wheels
@@ -52,6 +53,11 @@ def teach(
             false_claims = listed_once(written.false_claims, root)
             if written.problems or false_claims:
                 raise SourceError(*written.problems, *false_claims)
-    for note in sorted(set().union(*(quiz.notes for quiz in quizzes))):
+            edits = list(keep_edits(kit, staging))
+    unused = [
+        f"{path.relative_to(root).as_posix()} is not used: its name fits no chapter."
+        for path in private.unused(course)
+    ]
+    for note in [*sorted(set().union(*(q.notes for q in quizzes))), *unused, *edits]:
         announce(note)
     return kit
