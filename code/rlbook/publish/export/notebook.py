@@ -68,6 +68,16 @@ def write_notebook(
     path.write_bytes(json.dumps(notebook, ensure_ascii=False, indent=1).encode())
 
 
+def start_code(job: Job, page: Page) -> str:
+    """What a notebook of this page runs first."""
+    subfolder = page.chapter.listed.name.rpartition("/")[0]
+    more = f", subfolder={subfolder!r}" if subfolder else ""
+    return (
+        "from rlbook.present.notebook import start\n\n"
+        f'start("{job.edition.code}", built_with="{job.site.fingerprint}"{more})'
+    )
+
+
 def _first_cells(job: Job, page: Page) -> Iterator[dict[str, Any]]:
     wheel = (job.site.wheel or "rlbook-….whl").rpartition("/")[2]
     modules = (job.site.root / place for place in page.execution.modules)
@@ -79,12 +89,7 @@ def _first_cells(job: Job, page: Page) -> Iterator[dict[str, Any]]:
         command=Verbatim(f"%pip install {' '.join(wanted)}"),
     )
     yield _text_cell(str(advice))
-    subfolder = page.chapter.listed.name.rpartition("/")[0]
-    more = f", subfolder={subfolder!r}" if subfolder else ""
-    yield _code_cell(
-        "from rlbook.present.notebook import start\n\n"
-        f'start("{job.edition.code}", built_with="{job.site.fingerprint}"{more})'
-    )
+    yield _code_cell(start_code(job, page))
     if carried := carried_imports(page):
         yield _code_cell("\n".join(dict.fromkeys(carried.values())))
 

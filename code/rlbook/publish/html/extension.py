@@ -13,6 +13,7 @@ from sphinx.project import Project
 from sphinx.util.typing import ExtensionMetadata
 
 from rlbook.publish.export.notebook import write_notebook
+from rlbook.publish.export.teach.homework import writing as homework
 from rlbook.publish.html import (
     answers,
     exercises,
@@ -44,6 +45,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         exercises,
         files,
         folds,
+        homework,
         links,
         live,
         markup,

@@ -5,6 +5,10 @@ from pathlib import Path
 from rlbook.files.problems import SourceError
 from rlbook.publish.build import Announce, write_all, writing_processes
 from rlbook.publish.export.teach.edits import keep_edits
+from rlbook.publish.export.teach.homework.finishing import (
+    finish_homework,
+    review_homework,
+)
 from rlbook.publish.export.teach.private import Private
 from rlbook.publish.export.teach.quiz.writing import write_quizzes
 from rlbook.publish.export.wheel import Wheels
@@ -42,6 +46,7 @@ def teach(
                 wheel=wheels.for_notebooks.address,
                 kit=Kit(staging, private),
             )
+            homework = review_homework(jobs, published, private)
             announce("writing the quizzes")
             _landing, first, *others = jobs
             elsewhere = writers.map(write_quizzes, others)
@@ -53,11 +58,17 @@ def teach(
             false_claims = listed_once(written.false_claims, root)
             if written.problems or false_claims:
                 raise SourceError(*written.problems, *false_claims)
+            finish_homework(jobs, staging, cache, announce)
             edits = list(keep_edits(kit, staging))
     unused = [
         f"{path.relative_to(root).as_posix()} is not used: its name fits no chapter."
         for path in private.unused(course)
     ]
-    for note in [*sorted(set().union(*(q.notes for q in quizzes))), *unused, *edits]:
+    for note in [
+        *sorted(set().union(*(q.notes for q in quizzes))),
+        *homework,
+        *unused,
+        *edits,
+    ]:
         announce(note)
     return kit

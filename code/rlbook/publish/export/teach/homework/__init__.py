@@ -1,0 +1,1 @@
+"""Each chapter's stubs as an nbgrader assignment."""
