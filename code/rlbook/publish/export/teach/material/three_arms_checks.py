@@ -10,9 +10,9 @@ from rlbook.present.probes.comparing import require_result
 def spread(function: Any, *, seed: int) -> None:
     """The standard deviation of lists of any length, with repeats and losses."""
     draw = Random(seed)
-    for n in [1, 2, *draw.sample(range(3, 40), 10)]:
-        whole = [draw.randint(-9, 20) for _ in range(n)]
-        for rewards in whole, [R / 4 for R in whole], whole[:1] * n:
+    for n in [0, *draw.sample(range(1, 40), 10)]:
+        whole = draw.sample(range(-9, 20), 2) + draw.choices(range(-9, 20), k=n)
+        for rewards in whole, [R / 4 for R in whole], whole[:1], whole[:1] * 4:
             require_result(function, rewards, right=pstdev(rewards))
 
 
