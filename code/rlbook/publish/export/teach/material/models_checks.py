@@ -40,7 +40,7 @@ def optimistic_values(function: Any, *, seed: int) -> None:
     def outcomes(states: list[str]) -> list[Outcome]:
         return [
             (p, draw.choice(states), draw.randint(-12, 6), draw.random() < 0.2)
-            for p in draw.choice([[1], [0.3, 0.7], [0.5, 0.1, 0.4]])
+            for p in draw.choice([[1.0], [0.3, 0.7], [0.5, 0.1, 0.4]])
         ]
 
     def q(outcomes: list[Outcome], V: dict[str, float]) -> float:

@@ -84,7 +84,7 @@ def _model(draw: Random) -> Model:
     states = draw.sample("ABCDEFGH", draw.randint(2, 6))
 
     def outcomes(top: int) -> list[Outcome]:
-        chances = draw.choice([[1], [0.3, 0.7], [0.5, 0.1, 0.4], [0.25] * 4])
+        chances = draw.choice([[1.0], [0.3, 0.7], [0.5, 0.1, 0.4], [0.25] * 4])
         return _Counted(
             (p, draw.choice(states), top - draw.randint(0, 9), draw.random() < 0.25)
             for p in chances
