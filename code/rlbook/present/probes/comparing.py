@@ -55,7 +55,7 @@ def _agrees(found: Any, right: Any, tolerance: float) -> bool:
     return is_number(found) and isclose(found, right, rel_tol=1e-6, abs_tol=tolerance)
 
 
-def leaders(scores: Sequence[float]) -> list[int]:
+def near_best(scores: Sequence[float]) -> list[int]:
     """The places of the highest score, and of any that rounding could put first."""
     least = max(scores) - TOLERANCE
     return [place for place, score in enumerate(scores) if score >= least]

@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import Any
 
 from rlbook.present.probes.bandits import Paid, Trials
-from rlbook.present.probes.comparing import leaders, require_pulls, require_shares
+from rlbook.present.probes.comparing import near_best, require_pulls, require_shares
 
 
 def try_once(Agent: Any, *, seed: int) -> None:
@@ -43,7 +43,7 @@ def epsilon_greedy(Agent: Any, *, seed: int) -> None:
 
 
 def _greedy(paid: Paid) -> list[int]:
-    return leaders([fmean(rewards or [0]) for rewards in paid])
+    return near_best([fmean(rewards or [0]) for rewards in paid])
 
 
 def _rewards(draw: Random, steps: int) -> list[float]:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from rlbook.present.probes.bandits import Paid, Trials
-from rlbook.present.probes.comparing import leaders, require_pulls, require_shares
+from rlbook.present.probes.comparing import near_best, require_pulls, require_shares
 
 HOPELESS = -999
 
@@ -18,7 +18,7 @@ def patient(Agent: Any, tries: int, *, seed: int) -> None:
     """Each arm `tries` times in any order, and then any arm with the best mean."""
 
     def allowed(paid: Paid) -> list[int]:
-        return _short_of(tries, paid) or leaders([fmean(R) for R in paid])
+        return _short_of(tries, paid) or near_best([fmean(R) for R in paid])
 
     draw, trials = Random(seed), Trials(Agent, seed)
     for k in range(2, 13):
@@ -32,7 +32,7 @@ def ucb(Agent: Any, *, seed: int) -> None:
 
     def allowed(c: float, paid: Paid) -> list[int]:
         def best(t: int) -> list[int]:
-            return leaders([fmean(R) + c * sqrt(log(t) / len(R)) for R in paid])
+            return near_best([fmean(R) + c * sqrt(log(t) / len(R)) for R in paid])
 
         steps = sum(map(len, paid))
         return _short_of(1, paid) or best(steps + 1) + best(steps)
@@ -81,7 +81,7 @@ def _short_of(pulls: int, paid: Paid) -> list[int]:
 
 
 def _once_then_greedy(paid: Paid) -> list[int]:
-    return _short_of(1, paid) or leaders([fmean(R) for R in paid])
+    return _short_of(1, paid) or near_best([fmean(R) for R in paid])
 
 
 def _rewards(draw: Random, steps: int, spread: float, mean: float = 0) -> list[float]:

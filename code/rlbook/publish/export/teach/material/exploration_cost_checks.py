@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import Any
 
 from rlbook.core.field_visits import COURSE_PROBLEM
-from rlbook.present.probes.comparing import leaders, require_among, require_shares
+from rlbook.present.probes.comparing import near_best, require_among, require_shares
 from rlbook.present.probes.learners import Chance, new_learner
 
 State = tuple[int, ...]
@@ -21,7 +21,7 @@ def learner(Learner: Any, *, seed: int) -> None:
         for _ in range(300):
             S, S2 = draw.choices(list(paid), k=2)
             Q = [fmean(rewards or [initial]) for rewards in paid[S]]
-            best = leaders(Q)
+            best = near_best(Q)
             # Rounding may split a tie, except among whole numbers never averaged.
             if all(len(paid[S][a]) <= 1 for a in best):
                 best = best[:1]
@@ -47,7 +47,7 @@ def untried_first(Learner: Any, *, seed: int) -> None:
         for _ in range(300):
             S, S2 = draw.choices(list(paid), k=2)
             untried = [a for a in range(k) if not paid[S][a]]
-            allowed = untried or leaders([fmean(rewards) for rewards in paid[S]])
+            allowed = untried or near_best([fmean(rewards) for rewards in paid[S]])
             A, R = agent.choose(S), initial + draw.randint(-5, 4)
             require_among(f"initial={initial}, R={paid[S]}: choose({S})", A, allowed)
             agent.learn(S, A, R, S2, False)

@@ -8,7 +8,7 @@ import numpy as np
 
 from rlbook.plain import visits
 from rlbook.present.probes.comparing import (
-    leaders,
+    near_best,
     require_among,
     require_equal,
     require_shares,
@@ -37,7 +37,7 @@ def linear(Learner: Any, *, seed: int) -> None:
             terminated = draw.random() < 0.2
             if t == 199:  # so that one action clearly leads
                 R, terminated = 5000, True
-            require_among(f"q={q(S)}: greedy({S})", agent.greedy(S), leaders(q(S)))
+            require_among(f"q={q(S)}: greedy({S})", agent.greedy(S), near_best(q(S)))
             what = f"{settings}, q={q(S)}, {q(S2)}: learn{S, A, R, S2, terminated}"
             agent.learn(S, A, R, S2, terminated)
             error = (R if terminated else R + gamma * max(q(S2))) - q(S)[A]

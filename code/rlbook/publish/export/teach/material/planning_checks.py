@@ -7,7 +7,7 @@ from typing import Any
 
 from rlbook import mdp
 from rlbook.core.field_visits import COURSE_PROBLEM
-from rlbook.present.probes.comparing import leaders, require_among, require_result
+from rlbook.present.probes.comparing import near_best, require_among, require_result
 from rlbook.present.probes.learners import watched_policy
 from rlbook.present.probes.policies import NoChance
 
@@ -62,7 +62,7 @@ def patient(make: Any, bars: Sequence[float], *, seed: int) -> None:
         S = tuple(draw.randint(0, reach) for _ in range(COURSE_PROBLEM.subscribers))
         t = draw.randrange(COURSE_PROBLEM.horizon)
         # The last action sends no crew, and is as good as the bar.
-        allowed = leaders([*(r[i][g] for i, g in enumerate(S)), bar])
+        allowed = near_best([*(r[i][g] for i, g in enumerate(S)), bar])
         A = policy(S, t, NoChance())
         require_among(f"patient({bar})({S}, {t}, rng)", A, allowed)
 

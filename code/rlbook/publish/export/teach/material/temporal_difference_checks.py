@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rlbook.present.probes.comparing import (
-    leaders,
+    near_best,
     require_among,
     require_equal,
     require_result,
@@ -62,7 +62,7 @@ def q_learning(Learner: Any, *, seed: int) -> None:
             for met in S, S2:  # it may make a row only when it meets the state
                 agent.choose(met)
                 require_among(
-                    f"Q={Q}: greedy({met})", agent.greedy(met), leaders(Q[met])
+                    f"Q={Q}: greedy({met})", agent.greedy(met), near_best(Q[met])
                 )
             agent.learn(S, A, R, S2, terminated)
             target = R if terminated else R + gamma * max(Q[S2])
