@@ -18,6 +18,7 @@ def optimists_regret(rng: np.random.Generator) -> Question | None:
     first = (means + rng.integers(-7, 8, size=k)).tolist()
     start, steps = 10 * int(rng.integers(6, 11)), int(rng.integers(30, 121))
     arms = NormalArms(means)
+    first[arms.best_arm] = max(means) - int(rng.integers(5, 13))
     agent = EpsilonGreedy(k, rng, 0, start)
     for A, R in enumerate(first):
         agent.learn(A, R)

@@ -14,7 +14,7 @@ def ignoring_context(rng: np.random.Generator) -> Question | None:
     """The regret of the best single headline, when the kinds are not equally common."""
     shares = ((1 + rng.multinomial(7, [1 / 3] * 3)) / 10).tolist()
     rates = rng.integers(1, 17, size=(3, 3)) / 20
-    users = 100 * int(rng.integers(3, 31))
+    users = 20 * int(rng.integers(10, 50))
     site = Problem(np.eye(3), rates, shares)
     second, blind = np.sort(site.arm_values)[-2:]
     loss = site.best_value - blind
@@ -54,7 +54,7 @@ def ridge_estimate(rng: np.random.Generator) -> Question | None:
     agent = _taught([(x1, shown[x1], clicks[x1]) for x1 in (0, 1)], lam, 0, rng)
     phone = np.ones(2)
     V, b, w = agent.V[0], agent.b[0], agent.w[0]
-    penalty_everywhere = np.linalg.solve(V + lam * (1 - np.eye(2)), b) @ phone
+    penalty_everywhere = float(np.linalg.solve(V + lam * (1 - np.eye(2)), b) @ phone)
     return Question(
         agent.scores(phone)[0],
         places=3,

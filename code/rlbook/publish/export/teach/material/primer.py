@@ -45,12 +45,15 @@ def higher_prize(rng: np.random.Generator) -> Question | None:
     p, r = _chances(rng), _chances(rng)
     below = np.greater.outer(X, Y) @ r
     chance = float(below @ p)
-    if not 0.1 < chance < 0.9:
+    if not 0.1 < chance < 0.9 or len(set(below)) < 3:
         return None
     return Question(
         chance,
         places=3,
-        slips=[np.greater_equal.outer(X, Y) @ r @ p, np.greater.outer(X, Y).mean()],
+        slips=[
+            float(np.greater_equal.outer(X, Y) @ r @ p),
+            np.greater.outer(X, Y).mean(),
+        ],
         X=X.tolist(),
         Y=Y.tolist(),
         p=p,

@@ -40,9 +40,9 @@ def corrected_reward(rng: np.random.Generator) -> Question | None:
 @family
 def fading_optimism(rng: np.random.Generator) -> Question | None:
     """The pulls that bring an optimistic estimate below a level."""
-    alpha = int(rng.integers(3, 13)) / 100
+    alpha = int(rng.integers(3, 10)) / 100
     R = int(rng.integers(1, 10))
-    level, start = R + int(rng.integers(1, 6)), 5 * int(rng.integers(4, 21))
+    level, start = R + int(rng.integers(1, 6)), int(rng.integers(20, 101))
     crossing = log((level - R) / (start - R)) / log(1 - alpha)
     # Far from a whole number, so that rounded logarithms give the same count.
     if not 0.25 < crossing % 1 < 0.75 or crossing > 90:
