@@ -22,6 +22,11 @@ FACTOR = re.compile(
     rf"(?:\\(?i:(?:var)?(?:{LETTERS}))|(?<![\\a-zA-Z])[a-zA-Z]+|[^\W_a-zA-Z]|[)\]}}!'])$"
     r"|\\r(?:angle|ceil|floor|[vV]ert)$|^(?:[^|]*\|[^|]*\|)+$"
 )
+ENDS_IN_A_NUMBER = re.compile(
+    r"(?:(?<![_^])\d|\d\}?\^(?:\d|\{-?\d+\})"
+    r"|\\(?:cdot|times|div|pm|approx|[gln]eq?)\s*\{-?\d(?:[\d.]|\{,\})*\})$"
+)
+"""Also its power, or a value in its braces; but not an index, as that of a log."""
 SPACE = re.compile(r"(?:\s|\\[,;:! ])+$")
 SILENT_END = re.compile(r"(?:[\s})\]|]|\\right|\\[,;:! %}|])+$")
 """What is not read after a number; a percent sign is read before it."""
@@ -42,7 +47,7 @@ def as_maths(shown: str, before: str, after: str, signed: bool) -> str:
     multiplies = FACTOR.search(last) and not OPENS_A_PLACE.search(last) and not signed
     if (MINUS in shown or "±" in shown) and (multiplies or after.startswith("^")):
         tex = f"({tex})"
-    elif multiplies and re.search(r"(?<![_^])\d$", last):
+    elif multiplies and ENDS_IN_A_NUMBER.search(last):
         tex = rf"\cdot {tex}"  # or 2 times 3 would read as 23
     if TAKES_ONE_SYMBOL.search(before) and not tex.startswith(r"\cdot"):
         return f"{{{tex}}}"  # without braces, γ^30 would be γ³0
