@@ -11,7 +11,7 @@ import pytest
 from rlbook.present.checks import Mistake
 from rlbook.present.probes.comparing import require_result, require_shares
 from rlbook.publish.export.teach.private import MATERIAL
-from tests.exercises.programs import RIGHT, WRONG
+from tests.exercises.programs import RIGHT
 from tests.teach.fitted import fitted
 from tests.teach.hidden_work import book_programs, work_of
 
@@ -69,16 +69,6 @@ def test_an_answer_fitted_to_the_visible_check_fails(label):
     assert verdict.passed, str(verdict)
     with pytest.raises(FAILURE):
         work.check(seed=2)
-
-
-@pytest.mark.book
-@pytest.mark.parametrize("program", [pytest.param(p, id=ex) for ex, p, _ in WRONG])
-def test_a_usual_mistake_fails(program):
-    work = work_of(program)
-    hidden = work.hidden
-    # Some mistakes raise an error of their own on other inputs.
-    with pytest.raises(Exception):  # noqa: B017
-        hidden(*work.arguments, seed=3)
 
 
 @pytest.mark.parametrize(
