@@ -57,9 +57,12 @@ def test_a_page_links_to_every_notice(built):
     link = built.page("th/lesson.html").select_one(".notices a")["href"]
     notices = (built.html / "th" / link).read_text("utf-8")
     not_in_pages = r"@?esbuild|@types/|commander$|ws$|pyodide$"
+    of_slides = (browser_libraries() / "reveal" / "LICENSE.txt").read_text("utf-8")
     for place, pin in LOCK.items():
-        if place and not re.match(not_in_pages, place.removeprefix("node_modules/")):
-            assert f"{place.removeprefix('node_modules/')} {pin['version']}" in notices
+        name = place.removeprefix("node_modules/")
+        if place and not re.match(not_in_pages, name):
+            held = of_slides if name in ("reveal.js", "marked") else notices
+            assert f"{name} {pin['version']}" in held
     for words in (
         f"Pyodide {LOCK['node_modules/pyodide']['version']}",
         "Mozilla Public License",

@@ -21,6 +21,7 @@ from rlbook.publish.source.course import load_course
 from rlbook.publish.source.drawing import cells_that_draw
 from rlbook.publish.source.editions.parity import compare_editions
 from rlbook.publish.source.order import order_problems
+from rlbook.publish.source.slide_marks import mark_slips
 from rlbook.publish.source.tokens import FENCES
 from rlbook.publish.source.wording import wording_slips
 
@@ -41,6 +42,7 @@ def check_course(root: Path) -> list[str]:
                 *_markup_slips(chapter, ran),
                 *wording_slips(chapter.tokens, chapter.listed.folder),
                 *_missing_captions(chapter, last_build),
+                *mark_slips(chapter),
             ]
         problems += [Problem(chapter.path, line, cause) for line, cause in found]
         problems += syntax_slips(chapter, ran)

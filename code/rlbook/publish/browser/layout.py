@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from rlbook.publish.browser.editor import bundle_editor
-from rlbook.publish.browser.notices import write_notices
+from rlbook.publish.browser.notices import write_notices, write_slide_notices
 from rlbook.publish.browser.python import pack_python
 
 OLDER_FONT_FORMAT = re.compile(rb",url\(fonts/[\w-]+\.(?:woff|ttf)\) format\(.*?\)")
@@ -24,6 +24,10 @@ def lay_out(modules: Path, numpy: Path, folder: Path) -> None:
     pack_python(modules / "pyodide", numpy, folder / "python")
     (assets / "python").mkdir()  # for the notices
     write_notices(modules, bundled, numpy, assets)
+    reveal = modules / "reveal.js" / "dist"  # for slides, and so not in the book
+    for_slides = ["reveal.js", "reveal.css", "plugin/notes.js"]
+    _copy([reveal / name for name in for_slides], folder / "reveal")
+    write_slide_notices(modules, folder / "reveal")
 
 
 def _copy(files: list[Path], folder: Path) -> None:

@@ -31,12 +31,18 @@ def write_notices(
         (assets / place).write_bytes(text.encode("utf-8-sig"))
 
 
+def write_slide_notices(modules: Path, folder: Path) -> None:
+    """reveal.js bundles marked without its notice, for which alone marked is pinned."""
+    texts = [_licence(modules / name) for name in ("reveal.js", "marked")]
+    (folder / "LICENSE.txt").write_bytes("\n\n".join(texts).encode("utf-8-sig"))
+
+
 def _about(package: Path) -> dict[str, str]:
     return dict(json.loads((package / "package.json").read_bytes()))
 
 
 def _licence(package: Path) -> str:
-    about, text = _about(package), (package / "LICENSE").read_text("utf-8")
+    about, text = _about(package), min(package.glob("LICENSE*")).read_text("utf-8")
     return _headed(f"{about['name']} {about['version']}", text)
 
 

@@ -64,7 +64,7 @@ def write_assets(folder: Path, pages: Iterable[Page], cache: Cache) -> None:
         shutil.copy(fontpkg_sarabun.ROOT / "files" / f"Sarabun-{style}.ttf", fonts)
     shutil.copy(fontpkg_sarabun.ROOT / "LICENSE", fonts / "Sarabun-LICENSE.txt")
     shutil.copy(MATPLOTLIB_FONTS / "LICENSE_DEJAVU", fonts / "DejaVu-LICENSE.txt")
-    (fonts / "symbols.woff").write_bytes(_symbol_font(cache))
+    (fonts / "symbols.woff").write_bytes(symbol_font(cache))
     _gather_notices(folder)
 
 
@@ -80,7 +80,7 @@ def _gather_notices(folder: Path) -> None:
     (folder / "notices.txt").write_bytes(whole.encode("utf-8-sig"))
 
 
-def _symbol_font(cache: Cache) -> bytes:
+def symbol_font(cache: Cache) -> bytes:
     """The symbols of DejaVu Sans, which whole would be most of a page's weight."""
     source = MATPLOTLIB_FONTS / "DejaVuSans.ttf"
     key = digest([file_digest(source), file_digest(Path(__file__))])

@@ -14,6 +14,7 @@ from sphinx.util.typing import ExtensionMetadata
 
 from rlbook.publish.export.notebook import write_notebook
 from rlbook.publish.export.teach.homework import writing as homework
+from rlbook.publish.export.teach.slides import extension as slides
 from rlbook.publish.html import (
     answers,
     exercises,
@@ -52,6 +53,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         maths,
         outputs,
         results,
+        slides,
         suffixes,
     )
     for part in parts:

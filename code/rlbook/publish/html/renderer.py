@@ -14,6 +14,7 @@ from myst_parser.mdit_to_docutils.base import token_line
 
 from rlbook.present.language import CatalogueError
 from rlbook.present.words import _
+from rlbook.publish.export.teach.slides.extension import place_mark
 from rlbook.publish.fill.prose import Prose
 from rlbook.publish.html.files import in_edition
 from rlbook.publish.html.live import make_cell_live
@@ -97,6 +98,10 @@ class Renderer(SphinxNbRenderer):  # type: ignore[misc]
     def render_myst_role(self, token: SyntaxTreeNode) -> None:
         self.line = token_line(token, 0)
         super().render_myst_role(token)
+
+    def render_myst_line_comment(self, token: SyntaxTreeNode) -> None:
+        if not place_mark(token.content, self.current_node):
+            super().render_myst_line_comment(token)
 
     def render_verdict(self, token: SyntaxTreeNode) -> None:
         """What is left of a claim: nothing if it holds, and a draft's mark if not."""

@@ -2,7 +2,7 @@
 
 import difflib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from markdown_it.token import Token
 
@@ -19,6 +19,7 @@ from rlbook.publish.source.editions.layout import (
 )
 from rlbook.publish.source.editions.record import Record, read_record
 from rlbook.publish.source.editions.sections import Section, Sectioned, sections_of
+from rlbook.publish.source.slide_marks import marks_of
 from rlbook.publish.source.tokens import directive_of
 
 SHARED_DIRECTIVES = ("caption", "source", "exercise", "solution")
@@ -41,7 +42,7 @@ def compare_editions(
     for editions in by_name(chapters):
         read = [(chapter, sections_of(lay_out(chapter))) for chapter in editions]
         behind, unaccepted = lagging_sections(read, record)
-        problems += [*chapter_differences(read), *behind]
+        problems += [*chapter_differences(read), *_slide_differences(editions), *behind]
         reminders += unaccepted
     return problems, reminders
 
@@ -86,7 +87,7 @@ def chapter_differences(editions: list[Sectioned]) -> Iterator[Problem]:
     """Where the first edition of a chapter and another differ in more than words."""
     (one, ours), *others = editions
     for other, theirs in others:
-        yield from _skeleton_differences(one, other)
+        yield from _skeleton_differences(one, other, _skeleton)
         for label in ours.keys() & theirs.keys():
             for kind in ("value", "claim"):
                 found = _mark_differences(kind, label, one, ours[label], theirs[label])
@@ -150,8 +151,26 @@ def _shared_by(line: int, token: Token) -> Iterator[tuple[int, str]]:
         yield line + found.line_of(f"{name}:"), f"the label {found.options[name]}"
 
 
-def _skeleton_differences(one: Chapter, other: Chapter) -> Iterator[Problem]:
-    ours, theirs = _skeleton(one), _skeleton(other)
+def _slide_differences(editions: list[Chapter]) -> Iterator[Problem]:
+    one, *others = editions
+    for other in others:
+        yield from _skeleton_differences(one, other, _slide_marks)
+
+
+def _slide_marks(chapter: Chapter) -> Skeleton:
+    """Placed by anchors, since an edition may have more paragraphs between two."""
+    anchors = [piece for piece in lay_out(chapter).pieces if piece.anchor]
+    found = []
+    for mark in marks_of(chapter):
+        after = [f" after {p.anchor}" for p in anchors if p.end <= mark.line][-1:]
+        found.append((mark.line, f"`% {mark.word}` for {mark.kind}{''.join(after)}"))
+    return found
+
+
+def _skeleton_differences(
+    one: Chapter, other: Chapter, skeleton: Callable[[Chapter], Skeleton]
+) -> Iterator[Problem]:
+    ours, theirs = skeleton(one), skeleton(other)
     matcher = difflib.SequenceMatcher(
         a=[item for _, item in ours], b=[item for _, item in theirs], autojunk=False
     )
