@@ -136,7 +136,7 @@ def test_each_numbered_sheet_has_its_row_in_a_key_of_the_same_set(course):
         )
     assert "Keyword" in key.get_text()
     assert "Keyword" not in str(sheets)
-    code = re.search(r"Takım \w{4}", sheets.get_text())[0]
+    code = re.search(r"Seri \w{4}", sheets.get_text())[0]
     assert code in key.get_text()
     course.edit(PY, "99", "98")
     assert code not in paper_of(course)[1].get_text()
