@@ -8,7 +8,7 @@ import pytest
 import yaml
 from pypdf import PdfReader
 
-from tests.publish.courses import ROOT, Sample
+from tests.publish.courses import ROOT, Sample, cell
 from tests.teach.kits import make_kit
 
 pytestmark = pytest.mark.book
@@ -21,7 +21,7 @@ DECKS = [
     if not chapter["file"].endswith("/index")
     and "numbered: false" not in (ROOT / f"{chapter['file']}.md").read_text("utf-8")
 ]
-FLOORS = {"prose": 28, "caption": 26, "table": 22, "code": 22, "formula": 24}
+FLOORS = {"prose": 28, "caption": 26, "table": 24, "code": 22, "formula": 24}
 FLOORS |= {"figure": 18}
 FAULTS = Path(__file__).with_name("slide-faults.js").read_text("utf-8")
 
@@ -98,6 +98,8 @@ def test_long_blocks_are_split_and_lose_nothing(tab, tmp_path):
         "```python\nclass Long:\n" + "\n".join(methods) + f"x = '{'y' * 300}'\n```",
         f"| Head | N |\n|---|---|\n{rows}",
         f"```{{admonition}} Box\n:class: algorithm\n{items}```",
+        cell("from rlbook.present import Table\nTable({'Reward': range(700, 740)})"),
+        "```{caption} tab-long\nCaptionword.\n```",
         "## " + "A long title " * 10,
         "| " + "Wide | " * 40 + "\n|" + "---|" * 40 + "\n|" + " 1234 |" * 40,
         "$$\n" + " + ".join(["x^2"] * 60) + "\n$$",
@@ -116,6 +118,8 @@ def test_long_blocks_are_split_and_lose_nothing(tab, tmp_path):
             "item": 30,
         }.items():
             assert words.count(word) == count
+        assert all(words.count(str(n)) == 1 for n in range(700, 740))
+        assert words.count("Captionword") == page.locator("figure.table").count() > 1
         starts = page.locator(".body pre > :first-child").all_text_contents()
         assert {line.split()[0] for line in starts[1:]} <= {"def", "x"}
         assert page.locator("table:not(:has(thead))").count() == 0
@@ -137,6 +141,12 @@ def test_a_slide_prints_on_a_page(tab, address, query):
     for title, printed in zip(titles, pages, strict=True):
         assert printed.mediabox.width / printed.mediabox.height == pytest.approx(16 / 9)
         assert "".join(title.split()) in "".join(printed.extract_text().split())
+
+
+def test_the_overview_shows_the_other_slides(tab, address):
+    with shown(tab, address("tr/finale")) as page:
+        page.keyboard.press("o")
+        assert page.locator(".slides > section h2").nth(1).is_visible()
 
 
 def test_the_speaker_view_has_thai_and_maths(tab, address):

@@ -40,6 +40,38 @@ const fitSlides = (() => {
     return content.textContent.trim() === (caption?.textContent.trim() ?? "") ? images[0] : null;
   }
 
+  // The middle of the wide gap that is nearest half way down, as a share of the height.
+  function gapIn(image) {
+    const width = 300, height = Math.round((width * image.naturalHeight) / image.naturalWidth);
+    const canvas = Object.assign(document.createElement("canvas"), { width, height }).getContext("2d");
+    canvas.drawImage(image, 0, 0, width, height);
+    const gaps = [];
+    let rows = 0;
+    for (let y = Math.round(0.42 * height); y < 0.58 * height; y++) {
+      const ink = canvas.getImageData(0, y, width, 1).data.filter((value) => value < 170).length;
+      const isBlank = ink <= 6; // an axis may cross it
+      if (!isBlank && rows > 2) gaps.push({ rows, share: (y - rows / 2) / height });
+      rows = isBlank ? rows + 1 : 0;
+    }
+    const wide = gaps.filter((gap) => gaps.every((other) => gap.rows > 0.7 * other.rows));
+    return wide.map((gap) => gap.share).sort((one, other) => Math.abs(one - 0.5) - Math.abs(other - 0.5))[0];
+  }
+
+  // A plot too tall to be read whole goes on in a second column.
+  function placeHalves(slide, image, room) {
+    const share = gapIn(image), ratio = image.naturalWidth / image.naturalHeight;
+    const width = Math.min((WIDTH - 24) / 2, (room * ratio) / Math.max(share, 1 - share));
+    if (!(width > 1.1 * FULL_HEIGHT * ratio)) return false;
+    const halves = Object.assign(document.createElement("div"), { className: "halves" });
+    const lower = Object.assign(image.cloneNode(), { alt: "" });
+    image.replaceWith(halves);
+    halves.append(image, lower);
+    slide.style.setProperty("--width", `${width}px`);
+    image.style.height = `${(share * width) / ratio}px`;
+    lower.style.height = `${((1 - share) * width) / ratio}px`;
+    return true;
+  }
+
   function placePicture(slide, block, image) {
     const caption = block.querySelector("figcaption"), content = block.firstElementChild;
     const figure = document.createElement("figure");
@@ -55,6 +87,8 @@ const fitSlides = (() => {
     block.className = "block picture above";
     const below = caption ? HEIGHT - caption.offsetHeight - 16 : HEIGHT;
     if (!caption || below * ratio > 800) return size(caption ? 1000 : WIDTH, below);
+    const isTooTall = content.matches(".plot") && FULL_HEIGHT * ratio < 0.85 * READABLE_WIDTH;
+    if (isTooTall && placeHalves(slide, image, below)) return;
     block.className = "block picture";
     const isTall = HEIGHT * ratio < READABLE_WIDTH;
     slide.classList.toggle("tall", isTall);

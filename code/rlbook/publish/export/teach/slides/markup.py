@@ -26,6 +26,9 @@ def simplify(page: BeautifulSoup) -> None:
         address = page.new_tag("p")
         address.string = str(tag.get("src") or tag.get("data") or "")
         tag.replace_with(address)
+    for figure in page.select("figure.table"):
+        # Sphinx leaves it inside its caption, where it could not be split.
+        figure.extend(figure.select("figcaption > .scroll"))
     for link in page.find_all("a"):
         link.name, link.attrs = "span", {}
 
