@@ -39,7 +39,7 @@ def wording(doctree: nodes.document, writer: MarkdownWriter, task: Task) -> Word
     parts = [_without_answers(node) for node in _stretch(top_node(doctree, task))]
     above: list[str] = []
     below: list[str] = []
-    text = above
+    text, is_first = above, True
     for block in (block for part in parts for block in writer.blocks(part)):
         if not isinstance(block, Cell):
             text.append(block)
@@ -49,10 +49,11 @@ def wording(doctree: nodes.document, writer: MarkdownWriter, task: Task) -> Word
             text.append(f"````python\n{block.source}\n````")
         elif text is above:
             above.clear()
+            is_first = False
         else:  # what follows belongs to the next stub
             below.clear()
             break
-    for cited in _cited(doctree, parts) if above else []:
+    for cited in _cited(doctree, parts) if is_first else []:
         above += (block for block in writer.blocks(cited) if isinstance(block, str))
     code = " ".join(n.astext() for part in parts for n in part.findall(nodes.literal))
     names = set(NAME_IN_CODE.findall(code))
@@ -80,7 +81,7 @@ def _stretch(stub: nodes.Element) -> list[nodes.Node]:
         if has_class(node, "hint"):
             hints.append(node)
         elif isinstance(node, nodes.section) or any(
-            has_class(node, kind) for kind in ("exercise", "solution")
+            has_class(node, kind) for kind in ("exercise", "solution", "tag_stub")
         ):
             break
     return [*siblings[start : at + 1], *hints]

@@ -23,6 +23,7 @@ from .submission import (
     text_of,
 )
 
+KINDS = ("visible", "hidden")
 HIDDEN = re.compile(r"\n### BEGIN HIDDEN TESTS.*", re.DOTALL)
 
 
@@ -78,23 +79,27 @@ class Assignment:
         return made
 
     def endings(self, rebuilt: Json, runner: Runner) -> dict[str, Ending]:
-        """By grade id. No process has both a hidden test and words for the student."""
-        code = _by_grade_id(rebuilt["cells"])
-        found = {}
-        for task in self.tasks:
-            visible, hidden = _tests(code, task)
-            attempts = []
-            for trial in self._trials(task, rebuilt["cells"]):
-                first = second = runner.run(trial | {"test": visible})
-                if first.passed:
-                    second = runner.run(trial | {"test": hidden})
-                attempts.append((first, second))
-                if second.passed:
-                    break
-            best = max(attempts, key=lambda pair: [ending.passed for ending in pair])
-            found[f"{task['grade_id']}-visible"] = best[0]
-            found[f"{task['grade_id']}-hidden"] = best[1]
-        return found
+        """How each test ended, by its grade id."""
+        return {
+            f"{task['grade_id']}-{kind}": ending
+            for task in self.tasks
+            for kind, ending in zip(
+                KINDS, self.endings_of(task, rebuilt, runner), strict=True
+            )
+        }
+
+    def endings_of(self, task: Json, rebuilt: Json, runner: Runner) -> list[Ending]:
+        """No process has both a hidden test and words for the student."""
+        visible, hidden = _tests(_by_grade_id(rebuilt["cells"]), task)
+        attempts = []
+        for trial in self._trials(task, rebuilt["cells"]):
+            first = second = runner.run(trial | {"test": visible})
+            if first.passed:
+                second = runner.run(trial | {"test": hidden})
+            attempts.append([first, second])
+            if second.passed:
+                break
+        return max(attempts, key=lambda pair: [ending.passed for ending in pair])
 
     def _trials(self, task: Json, cells: list[Json]) -> Iterator[Json]:
         """The answer with the student's other code, and then with the book's alone.
@@ -161,5 +166,5 @@ def _by_grade_id(cells: list[Json]) -> dict[str, str]:
 
 
 def _tests(code: Json, task: Json, without_comments: bool = False) -> list[str]:
-    tests = [code[f"{task['grade_id']}-{kind}"] for kind in ("visible", "hidden")]
+    tests = [code[f"{task['grade_id']}-{kind}"] for kind in KINDS]
     return [ast.unparse(ast.parse(t)) for t in tests] if without_comments else tests

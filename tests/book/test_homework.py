@@ -1,0 +1,164 @@
+"""From `rlbook teach` to the marks, with nbgrader and only the students' wheel."""
+
+import csv
+import json
+import re
+import shutil
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.book.environments import Environment
+from tests.book.host import hosting
+from tests.publish.courses import ROOT, Sample
+from tests.teach.homework import answering, cell_of, code_cell
+from tests.teach.kits import make_kit
+
+pytestmark = pytest.mark.book
+
+NBGRADER = "nbgrader==0.9.6"
+FIRST, SECOND = "ex-bandit-program", "ex-bandit-epsilon"
+RIGHT = """\
+class TryOnce:
+    def __init__(self, k, rng):
+        self.Q, self.N = [0] * k, [0] * k
+
+    def choose(self):
+        if 0 in self.N:
+            return self.N.index(0)
+        return self.Q.index(max(self.Q))
+
+    def learn(self, A, R):
+        self.N[A] += 1
+        self.Q[A] += (R - self.Q[A]) / self.N[A]
+
+check.try_once(TryOnce)"""
+FITTED = RIGHT.replace("if 0 in self.N:", "if 0 in self.N[:9]:")
+"""The visible check never has more arms."""
+ENDLESS = RIGHT.replace("if 0 in self.N:", "while True: print(1)\n        if 0:")
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    """The first chapter alone, with its kit and its student edition."""
+    made = Sample.of(tmp_path_factory.mktemp("course"), bandit="")
+    shutil.copytree(ROOT / "book/tr", made.root / "book/tr", dirs_exist_ok=True)
+    for shared in filter(lambda path: path.is_file(), (ROOT / "book").iterdir()):
+        if shared.suffix != ".md":
+            shutil.copy(shared, made.root / "book")
+    made.write("book/tr/index.md", "# Front\n")
+    made.configure(solutions="none")
+    make_kit(made)
+    made.build()
+    return made
+
+
+@pytest.fixture(scope="module")
+def marker(course, tmp_path_factory):
+    """An environment whose folder is a copy of the kit, with the homework released."""
+    made = Environment(tmp_path_factory.mktemp("marker"))
+    (wheel,) = course.html.glob("downloads/notebooks/*.whl")
+    made.install_pinned(NBGRADER, wheel)
+    shutil.copytree(course.root / "_build/teach/tr", made.folder, dirs_exist_ok=True)
+    made.run("-m", "nbgrader", "generate_assignment", "bandit")
+    return made
+
+
+@pytest.fixture
+def tab(browser):
+    with browser.new_context(
+        viewport={"width": 360, "height": 700}, has_touch=True
+    ) as phone:
+        yield phone.new_page()
+
+
+def notebook_in(folder):
+    """With each source in one piece."""
+    notebook = json.loads((folder / "bandit/bandit.ipynb").read_bytes())
+    for cell in notebook["cells"]:
+        cell["source"] = "".join(cell["source"])
+    return notebook
+
+
+def saved_from(tab):
+    with tab.expect_download() as saving:
+        tab.get_by_role("button", name="Ödevimi kaydet").tap()
+    assert saving.value.suggested_filename == "bandit.ipynb"
+    return json.loads(saving.value.path().read_bytes())
+
+
+def test_a_page_saves_what_nbgrader_releases_from_anywhere(course, marker, tab):
+    released = notebook_in(marker.folder / "release")
+    tab.goto((course.html / "tr/bandit.html").as_uri())
+    assert saved_from(tab) == released
+    with hosting(course.html) as host:
+        tab.goto(f"{host.address}tr/bandit.html")
+        host.is_cut = lambda name: True
+        tab.locator(".homework button").tap()
+        expect(tab.locator(".homework")).to_contain_text("Dosya oluşturulamadı")
+        host.is_cut = lambda name: False
+        assert saved_from(tab) == released
+        tab.locator(".offline-save").tap()
+        status = tab.locator(".offline-status")
+        expect(status).to_contain_text("Kitap kaydedildi", timeout=120_000)
+        host.is_cut = lambda name: True
+        tab.context.new_cdp_session(tab).send("Network.clearBrowserCache")
+        tab.reload()
+        assert saved_from(tab) == released
+
+
+def solved_in_the_page(course, tab):
+    """With a helper that the student has put in an earlier block."""
+    tab.goto((course.html / "tr/bandit.html").as_uri())
+    earlier = tab.locator('.live[data-kind="cell"]').first.get_by_role("textbox")
+    earlier.press("ControlOrMeta+End")
+    tab.keyboard.insert_text("\ndef best(Q): return Q.index(max(Q))")
+    block = tab.locator(f'.live[data-id="{FIRST}"]')
+    block.get_by_role("textbox").press("ControlOrMeta+a")
+    tab.keyboard.insert_text(RIGHT.replace("self.Q.index(max(self.Q))", "best(self.Q)"))
+    block.locator(".live-run").tap()
+    expect(block.locator(".live-passed")).to_be_visible(timeout=120_000)
+    saved = saved_from(tab)
+    expect(tab.locator(".homework")).to_contain_text("1/2")
+    return saved
+
+
+def test_each_submission_gets_the_mark_that_it_should(course, marker, tab):
+    released = notebook_in(marker.folder / "release")
+    source = notebook_in(marker.folder / "source")
+    second = {SECOND: cell_of(source, SECOND)["source"]}
+    right = answering(released, {FIRST: RIGHT} | second)
+    right["cells"].insert(0, code_cell("%pip install rlbook.whl"))
+    sent = {
+        "Ayşe Işık_0123_assignsubmission_file/bandit.ipynb": right,
+        "=1+1_2_assignsubmission_file_/bandit.ipynb": released,
+        "Fitted, F._3_assignsubmission_file_bandit.ipynb": answering(
+            released, {FIRST: FITTED}
+        ),
+        "endless/bandit.ipynb": answering(released, {FIRST: ENDLESS} | second),
+        "phone/bandit (1).ipynb": released,
+        "phone/bandit (2).ipynb": solved_in_the_page(course, tab),
+    }
+    archive = marker.folder / "downloaded/bandit/archive"
+    archive.mkdir(parents=True)
+    with zipfile.ZipFile(archive / "lms.zip", "w") as packed:
+        for name, notebook in sent.items():
+            packed.writestr(name, json.dumps(notebook))
+    marker.run("-m", "nbgrader", "zip_collect", "bandit")
+    marker.run("-m", "nbgrader", "autograde", "bandit", "--RunTests.seconds=5")
+    marker.run("-m", "nbgrader", "export", "--to", "marks.csv")
+    with (marker.folder / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = {row["student_id"]: row for row in csv.DictReader(file)}
+    marks = {student: float(row["score"]) for student, row in rows.items()}
+    assert marks == {"0123": 10, "2": 0, "3": 1, "endless": 5, "phone": 5}
+    names = [rows[student]["last_name"] for student in ("0123", "2", "3")]
+    assert names == ["Ayşe Işık", "'=1+1", "Fitted, F."]
+
+    marker.run("-m", "nbgrader", "generate_feedback", "bandit", "--student", "3")
+    feedback = (marker.folder / "feedback/3/bandit/bandit.html").read_text("utf-8")
+    hidden = cell_of(source, f"{FIRST}-hidden")["source"]
+    secrets = [*re.findall(r"(?<![\w.])\d{6,}", hidden), "_hidden", "require_pulls"]
+    assert "gizli sınamaları geçmiyor" in feedback
+    assert [secret for secret in secrets if secret in feedback] == []
+    assert course.holding(secrets[0]) == []
