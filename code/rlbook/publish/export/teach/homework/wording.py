@@ -103,10 +103,14 @@ def _cited(doctree: nodes.document, parts: list[nodes.Node]) -> Iterator[nodes.N
     links = (link for part in parts for link in part.findall(nodes.reference))
     anchors = {link.get("refid") for link in links}
 
+    def is_named(node: nodes.Node) -> bool:
+        return isinstance(node, nodes.Element) and bool(anchors & {*node["ids"]})
+
     def within(node: nodes.Node) -> Iterator[nodes.Node]:
-        if isinstance(node, nodes.math_block | nodes.admonition) and anchors & {
-            *node["ids"]
-        }:
+        is_box = isinstance(node, nodes.math_block | nodes.admonition)
+        if (is_box and is_named(node)) or (
+            has_class(node, "algorithm") and is_named(node.parent)
+        ):
             yield _without_answers(node)
         elif not _is_secret(node):
             for child in node.children:
