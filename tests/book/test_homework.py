@@ -9,6 +9,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from rlbook.publish.export.teach.homework.grading.process import bubblewrap
 from tests.book.environments import Environment
 from tests.book.host import hosting
 from tests.publish.courses import ROOT, Sample
@@ -130,15 +131,18 @@ def test_each_submission_gets_the_mark_that_it_should(course, marker, tab):
     second = {SECOND: cell_of(source, SECOND)["source"]}
     right = answering(released, {FIRST: RIGHT} | second)
     right["cells"].insert(0, code_cell("%pip install rlbook.whl"))
+    gradebook = str(marker.folder / "gradebook.db")
+    confined = f"import os\nassert not os.path.exists({gradebook!r})\n{RIGHT}"
     sent = {
-        "Ayşe Işık_0123_assignsubmission_file/bandit.ipynb": right,
-        "=1+1_2_assignsubmission_file_/bandit.ipynb": released,
-        "Fitted, F._3_assignsubmission_file_bandit.ipynb": answering(
+        "confined/bandit.ipynb": answering(released, {FIRST: confined}),
+        "Ayşe Işık_11_assignsubmission_file/bandit.ipynb": right,
+        "=1+1_12_assignsubmission_file_/bandit.ipynb": released,
+        "Fitted, F._13_assignsubmission_file_bandit.ipynb": answering(
             released, {FIRST: FITTED}
         ),
         "endless/bandit.ipynb": answering(released, {FIRST: ENDLESS} | second),
-        "phone/bandit (1).ipynb": released,
-        "phone/bandit (2).ipynb": solved_in_the_page(course, tab),
+        "0123/bandit (1).ipynb": released,
+        "0123/bandit (2).ipynb": solved_in_the_page(course, tab),
     }
     archive = marker.folder / "downloaded/bandit/archive"
     archive.mkdir(parents=True)
@@ -149,14 +153,21 @@ def test_each_submission_gets_the_mark_that_it_should(course, marker, tab):
     marker.run("-m", "nbgrader", "autograde", "bandit", "--RunTests.seconds=5")
     marker.run("-m", "nbgrader", "export", "--to", "marks.csv")
     with (marker.folder / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
-        rows = {row["student_id"]: row for row in csv.DictReader(file)}
-    marks = {student: float(row["score"]) for student, row in rows.items()}
-    assert marks == {"0123": 10, "2": 0, "3": 1, "endless": 5, "phone": 5}
-    names = [rows[student]["last_name"] for student in ("0123", "2", "3")]
-    assert names == ["Ayşe Işık", "'=1+1", "Fitted, F."]
+        marks = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
+    assert marks == {
+        "Ayşe Işık_11": 10,
+        "'=1+1_12": 0,
+        "Fitted, F._13": 1,
+        "endless": 5,
+        "0123": 5,
+        "confined": 5 if bubblewrap(marker.folder) else 0,
+    }
 
-    marker.run("-m", "nbgrader", "generate_feedback", "bandit", "--student", "3")
-    feedback = (marker.folder / "feedback/3/bandit/bandit.html").read_text("utf-8")
+    fitted = "Fitted, F._13"
+    marker.run("-m", "nbgrader", "generate_feedback", "bandit", "--student", fitted)
+    feedback = (marker.folder / "feedback" / fitted / "bandit/bandit.html").read_text(
+        "utf-8"
+    )
     hidden = cell_of(source, f"{FIRST}-hidden")["source"]
     secrets = [*re.findall(r"(?<![\w.])\d{6,}", hidden), "_hidden", "require_pulls"]
     assert "gizli sınamaları geçmiyor" in feedback

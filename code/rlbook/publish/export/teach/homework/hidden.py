@@ -33,7 +33,8 @@ def hidden_tests(private: Private, chapter: str, task: Task) -> str:
             source = textwrap.indent(read_text(path).rstrip(), "    ")
             lines += ["", "def _hidden():", source, "", f"    return {name}", ""]
             # `return False` would otherwise pass a wrong program.
-            lines.append(f"assert _hidden()({work}, seed={last}) is None")
+            lines.append(f"_returned = _hidden()({work}, seed={last})")
+            lines.append('assert _returned is None, "a hidden check returns nothing"')
     return "\n".join([*lines, END])
 
 

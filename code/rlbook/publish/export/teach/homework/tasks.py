@@ -48,8 +48,8 @@ class Task:
 
 
 def assignment_name(page: Page) -> str:
-    """The chapter's name, without folders."""
-    return page.chapter.listed.name.replace("/", "-")
+    """The chapter's name, without folders or the signs that nbgrader misreads."""
+    return re.sub(r"[/+*?\[\]]", "-", page.chapter.listed.name)
 
 
 def defined_in(source: str) -> set[str]:
