@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 from rlbook.files import installation
 from rlbook.files.problems import Problem, SourceError
@@ -66,7 +67,7 @@ def finish_homework(
     root = jobs[0].site.root
     modules = [*files_in(root, "code/**/*.py"), *files_in(root, "book/**/*.py")]
     code = [installation.versions(), [file_digest(path) for path in modules]]
-    trials = {}
+    trials: dict[str, tuple[Page, Task, dict[str, Any]]] = {}
     for job in jobs:
         folder = kit / job.edition.code
         for page, task in _tasks(job):

@@ -53,7 +53,8 @@ def wording(doctree: nodes.document, writer: MarkdownWriter, task: Task) -> Word
         else:  # what follows belongs to the next stub
             below.clear()
             break
-    for cited in _cited(doctree, parts) if is_first else []:
+    boxes = list(_cited(doctree, parts))  # which may cite formulas in their turn
+    for cited in _cited(doctree, parts + boxes) if is_first else []:
         above += (block for block in writer.blocks(cited) if isinstance(block, str))
     code = " ".join(n.astext() for part in parts for n in part.findall(nodes.literal))
     names = set(NAME_IN_CODE.findall(code))

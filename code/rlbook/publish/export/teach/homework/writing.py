@@ -29,7 +29,7 @@ def _write(app: Sphinx, doctree: nodes.document, name: str) -> None:
         blocks = {task.grade_id: task.block.id for task in tasks}
         held = {"name": f"{flat}.ipynb", "notebook": notebook, "blocks": blocks}
         text = f"document.currentScript.held = {json.dumps(held)};\n"
-        _add_button(doctree, tasks[0], path.name, held["name"])
+        _add_button(doctree, tasks[0], path.name, f"{flat}.ipynb")
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(text.encode())
 

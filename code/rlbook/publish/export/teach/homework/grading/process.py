@@ -58,6 +58,7 @@ class Runner:
             "path": [str(PACKAGE.parent), *map(str, _libraries())],
             "bytes": self.megabytes * 2**20,
         }
+        inherited = {"HOME": "/tmp"} if self.sandbox else dict(os.environ)
         command = [*self.sandbox, sys.executable, "-c", TRIAL.read_text("utf-8")]
         with (
             tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
@@ -68,7 +69,7 @@ class Runner:
                 stdout=report,
                 stderr=subprocess.DEVNULL,
                 cwd=folder,
-                env=ENVIRONMENT | ({"HOME": "/tmp"} if self.sandbox else _inherited()),
+                env=inherited | ENVIRONMENT,
                 start_new_session=True,
             ) as process,
         ):
@@ -107,7 +108,3 @@ def bubblewrap(private: Path) -> tuple[str, ...]:
 
 def _libraries() -> list[Path]:
     return [path for path in map(Path, sys.path) if path.name.endswith("-packages")]
-
-
-def _inherited() -> dict[str, str]:
-    return {k: v for k, v in os.environ.items() if k not in ENVIRONMENT}
