@@ -150,7 +150,11 @@ def test_each_submission_gets_the_mark_that_it_should(course, marker, tab):
         for name, notebook in sent.items():
             packed.writestr(name, json.dumps(notebook))
     marker.run("-m", "nbgrader", "zip_collect", "bandit")
-    marker.run("-m", "nbgrader", "autograde", "bandit", "--RunTests.seconds=5")
+    autograde = ["-m", "nbgrader", "autograde", "bandit", "--RunTests.seconds=5"]
+    with pytest.raises(AssertionError, match="Nothing was marked: students' code"):
+        marker.run(*autograde, PATH=str(marker.scripts))  # which has no bwrap
+    can_isolate = bool(bubblewrap(marker.folder))
+    marker.run(*autograde, *["--RunTests.isolate=False"] * (not can_isolate))
     marker.run("-m", "nbgrader", "export", "--to", "marks.csv")
     with (marker.folder / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
         marks = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
@@ -160,7 +164,7 @@ def test_each_submission_gets_the_mark_that_it_should(course, marker, tab):
         "Fitted, F._13": 1,
         "endless": 5,
         "0123": 5,
-        "confined": 5 if bubblewrap(marker.folder) else 0,
+        "confined": 5 if can_isolate else 0,
     }
 
     fitted = "Fitted, F._13"
