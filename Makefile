@@ -15,7 +15,7 @@ BOOK = .venv/has-$(if $(SCIPY),scipy,book)
 COMPILE = uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-annotate --no-header
 
-.PHONY: book test check checkable lint bench pdf preview api shipped pins
+.PHONY: book test check checkable lint bench pdf teach preview api shipped pins
 .NOTPARALLEL:
 
 book: $(BOOK)
@@ -34,13 +34,16 @@ lint: .venv/has-lint
 check: checkable
 	$(BIN)/pytest -m book
 
-checkable: .venv/has-check lint api pdf
+checkable: .venv/has-check lint api pdf teach
 
 bench: .venv/has-test .venv/has-pdf book
 	TQDM_DISABLE=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks
 
 pdf: .venv/has-pdf
 	$(BIN)/rlbook build --pdf
+
+teach: $(BOOK)
+	$(BIN)/rlbook teach
 
 preview: $(BOOK)
 	$(BIN)/rlbook preview

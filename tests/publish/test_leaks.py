@@ -309,24 +309,24 @@ def test_a_wheel_holds_only_the_code_that_its_edition_uses(tmp_path):
         "def _part():\n    return len('Hushpart')\n\n"
         "# Hushnote\ndef solve():\n    return _part()\n",
         "code/rlbook/key.py": "def whole():\n    return 'Hushwhole'\n",
-        "code/rlbook/unused.py": "'Private'",
-        "code/rlbook/marks.txt": "Private",
-        "code/rlbook/publish/html/theme/assets/marks.txt": "Private",
-        "_static/marks.txt": "Private",
+        "code/rlbook/unused.py": "'Unused9'",
+        "code/rlbook/marks.txt": "Unused9",
+        "code/rlbook/publish/html/theme/assets/marks.txt": "Unused9",
+        "_static/marks.txt": "Unused9",
         "_static/own.css": "body { background: url(paper.svg) }",
         "_static/paper.svg": "<svg/>",
         "book/tr/helper.py": "X = 2",
         "book/tr/catalogue/own.po": 'msgid "Hushlabel"\nmsgstr "Gizli"\n\n'
-        'msgid "Private"\nmsgstr "Özel"\n',
+        'msgid "Unused9"\nmsgstr "Özel"\n',
     }.items():
         course.write(place, text)
     words = ["Hushlabel", "Hushpart", "Hushnote", "Hushwhole", "Hushkey", "Hushpair"]
     assert course.run("build").returncode == 0
-    assert [word for word in [*words, "Private"] if course.holding(word)] == words
+    assert [word for word in [*words, "Unused9"] if course.holding(word)] == words
     assert "tr/_static/paper.svg" in course.files()
     assert course.run("build", "--no-solutions").returncode == 0
     assert (
-        course.holding("Hush") + course.holding("Private") + course.holding("key.py")
+        course.holding("Hush") + course.holding("Unused9") + course.holding("key.py")
         == []
     )
     assert run_notebook(course, "a") == printed(course, "a") == "1 2\n"

@@ -47,7 +47,7 @@ def questions_of(course, code="tr"):
 
 def paper_of(course):
     with using(language_of("tr")):
-        pages = sheets_and_key("Book", "Chapter", drawn(course))
+        pages = sheets_and_key("Book", "Chapter", drawn(course), fonts="")
     return [BeautifulSoup(page, "html.parser") for page in pages]
 
 

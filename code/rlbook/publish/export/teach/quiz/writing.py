@@ -3,7 +3,7 @@
 from rlbook.files.problems import SourceError
 from rlbook.present.language import using
 from rlbook.publish.export.teach.quiz.moodle import Bank
-from rlbook.publish.export.teach.quiz.sheets import sheets_and_key
+from rlbook.publish.export.teach.quiz.sheets import paper_fonts, sheets_and_key
 from rlbook.publish.export.teach.quiz.variants import draw_quiz
 from rlbook.publish.html.site import Job, Written
 
@@ -13,7 +13,7 @@ def write_quizzes(job: Job) -> Written:
     kit, outline, written = job.site.kit, job.outline, Written()
     if not (kit and outline):
         return written
-    bank, files = Bank(outline.title), {}
+    bank, files, fonts = Bank(outline.title), {}, paper_fonts(job.scratch)
     wordless, without = [], []
     for entry in outline.entries:
         title = f"{entry.number}. {entry.title}" if entry.number else entry.title
@@ -27,7 +27,7 @@ def write_quizzes(job: Job) -> Written:
                 # Moodle sorts categories as text.
                 bank.add(title.zfill(len(title) + (len(entry.number) == 1)), family)
             if quiz:
-                sheets, key = sheets_and_key(outline.title, title, quiz)
+                sheets, key = sheets_and_key(outline.title, title, quiz, fonts)
                 files[f"quiz/{entry.name}.html"] = sheets.encode()
                 files[f"quiz/{entry.name}.key.html"] = key.encode()
         wordless += [f"{name} ({entry.name})" for name in left_out]

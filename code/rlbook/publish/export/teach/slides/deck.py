@@ -1,26 +1,22 @@
 """Write a chapter's deck as one file, with its library, fonts and figures inside."""
 
-import re
 from functools import cached_property
 from pathlib import Path
 
-import fontpkg_sarabun
 from bs4 import BeautifulSoup
 from jinja2 import Environment
 
 from rlbook.present.words import _
+from rlbook.publish.export.teach.embedding import font_notices, joined, with_fonts
 from rlbook.publish.export.teach.slides.choice import runs_of
-from rlbook.publish.export.teach.slides.markup import data_address, finish, simplify
+from rlbook.publish.export.teach.slides.markup import finish, simplify
 from rlbook.publish.export.teach.slides.sections import sections_of
 from rlbook.publish.fill.page import Page
-from rlbook.publish.html.assets import MATPLOTLIB_FONTS, symbol_font
 from rlbook.publish.html.libraries import browser_libraries
 from rlbook.publish.html.site import THEME, Entry, Job
-from rlbook.publish.run.cache import Cache
 from rlbook.publish.source.slide_marks import OFF, marks_of
 
 HERE = Path(__file__).parent
-FONT = re.compile(r"url\(fonts/([\w.-]+)\)")
 
 
 class Decks:
@@ -29,9 +25,8 @@ class Decks:
     def __init__(self, job: Job) -> None:
         self.job = job
         self.reveal = browser_libraries() / "reveal"
-        self.katex = browser_libraries() / "assets" / "katex"
         self.template = Environment(autoescape=True).from_string(
-            _read(HERE / "deck.html")
+            joined(HERE / "deck.html")
         )
 
     def write(self, entry: Entry, body: str) -> None:
@@ -65,35 +60,17 @@ class Decks:
     def shared(self) -> dict[str, object]:
         """The styles, scripts, words and notices of every deck."""
         theme = THEME / "assets"
-        book = [self.katex / "katex.min.css", theme / "base.css"]
         own = [theme / "code.css", theme / "stock.css", HERE / "deck.css"]
         scripts = [self.reveal / "reveal.js", self.reveal / "notes.js"]
         scripts += [HERE / f"{name}.js" for name in ("split", "fit", "words", "start")]
-        notices = [self.reveal / "LICENSE.txt", self.katex / "LICENSE.txt"]
-        notices += [self.katex / "fonts" / "OFL.txt", fontpkg_sarabun.ROOT / "LICENSE"]
-        notices += [MATPLOTLIB_FONTS / "LICENSE_DEJAVU"]
         return {
-            "book_styles": FONT.sub(self._font, "\n".join(map(_read, book))),
-            "styles": "\n".join(map(_read, [self.reveal / "reveal.css", *own])),
+            "book_styles": with_fonts(joined(theme / "base.css"), self.job.scratch),
+            "styles": joined(self.reveal / "reveal.css", *own),
             # After `<!--`, a `<script` in a string would hide the script's own end.
-            "scripts": [_read(s).replace("<script", r"\x3cscript") for s in scripts],
-            "notices": "\n\n".join(map(_read, notices)),
+            "scripts": [joined(s).replace("<script", r"\x3cscript") for s in scripts],
+            "notices": f"{joined(self.reveal / 'LICENSE.txt')}\n\n{font_notices()}",
             "words": _reveals_words(),
         }
-
-    def _font(self, found: re.Match[str]) -> str:
-        name = found[1]
-        folders = [self.katex / "fonts", fontpkg_sarabun.ROOT / "files"]
-        folders += [THEME / "assets" / "fonts"]
-        if name == "symbols.woff":
-            content = symbol_font(Cache(self.job.scratch / "fonts"))
-        else:
-            content = b"".join(
-                (folder / name).read_bytes()
-                for folder in folders
-                if (folder / name).exists()
-            )
-        return f"url({data_address(name, content)})"
 
 
 def _kept_off(page: Page) -> set[str]:
@@ -121,7 +98,3 @@ def _reveals_words() -> dict[str, str]:
         "Notes only": _("Notes only"),
     }
     return {english: str(ours) for english, ours in words.items()}
-
-
-def _read(path: Path) -> str:
-    return path.read_text("utf-8-sig", "replace")

@@ -1,7 +1,5 @@
 """Turn a page's markup into a slide's: still, unlinked, and needing no other file."""
 
-import base64
-import mimetypes
 import re
 from copy import copy
 from pathlib import Path
@@ -9,6 +7,8 @@ from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString
+
+from rlbook.publish.export.teach.embedding import data_address
 
 PAGE_ONLY = (
     ".only-dark, .download, .anchor, .headerlink, .section-number, .toctree-wrapper, "
@@ -49,12 +49,6 @@ def finish(block: Tag, page: BeautifulSoup, folder: Path) -> None:
             _embed(tag, folder)
         elif tag.name == "pre":
             _cut_into_lines(tag, page)
-
-
-def data_address(name: str, content: bytes) -> str:
-    """An address that holds the file itself."""
-    kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
-    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
 def _embed(image: Tag, folder: Path) -> None:
