@@ -78,7 +78,7 @@ def two_users_left(rng: np.random.Generator) -> Question | None:
 
     p, other = mean(n1, n0), mean(m1, m0)
     up, down = mean(n1 + 1, n0), mean(n1, n0 + 1)
-    if not down + 0.01 < other < up - 0.01:
+    if not down + 0.01 < other < up - 0.01 or abs(p - other) < 0.01:
         return None
     return Question(
         pull_value((n1, n0), (m1, m0), 2),

@@ -49,7 +49,7 @@ def _taught(
 def ridge_estimate(rng: np.random.Generator) -> Question | None:
     """The ridge estimate for a phone, from counts on two devices."""
     shown = rng.integers(3, 11, size=2).tolist()
-    clicks = [int(rng.integers(1, n + 1)) for n in shown]
+    clicks = [int(rng.integers(1, n)) for n in shown]
     lam = int(rng.integers(1, 4))
     agent = _taught([(x1, shown[x1], clicks[x1]) for x1 in (0, 1)], lam, 0, rng)
     phone = np.ones(2)

@@ -95,6 +95,9 @@ def payback(rng: np.random.Generator) -> Question | None:
     # Near a whole number, the student's rounding would decide.
     if not 20 < needed < 900 or not 0.1 < needed % 1 < 0.9:
         return None
+    # Among decimals, a grouped 1.160 would read as one of them.
+    if round(episodes * loss) >= 1000:
+        return None
     slips = [missed / lead, needed + missed / lead, episodes * (loss + lead) / lead]
     return Question(
         math.ceil(needed),

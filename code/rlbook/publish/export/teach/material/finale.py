@@ -20,6 +20,8 @@ def linear_update(rng: np.random.Generator) -> Question | None:
     for a, i, age in np.ndindex(2, 2, 3):
         agent.w[a, i, age] = int(w[a, i, age])
     old, later = agent.q(S, A), [agent.q(S2, a) for a in range(2)]
+    if later[0] == later[1]:
+        return None
     target = td_target(R, max(later), gamma, False)
     agent.learn(S, A, R, S2, False)
     return Question(

@@ -70,12 +70,13 @@ def endless_value(rng: np.random.Generator) -> Question | None:
 
 @family
 def three_periods_left(rng: np.random.Generator) -> Question | None:
-    """The best value for one subscriber, where going at once may be too early."""
-    gamma, rho = rng.integers(12, 20) / 20, rng.integers(25, 70) / 100
+    """The best value for one subscriber, where either going or waiting may be best."""
+    gamma, rho = rng.integers(12, 20) / 20, rng.integers(40, 90) / 100
     gains = (0, int(rng.integers(2, 8)), int(rng.integers(9, 20)))
     problem = FieldVisits((rho,), gains, int(rng.integers(1, 4)), horizon=1)
     r = expected_rewards(problem)[0, :5].round(1).tolist()
-    if r[2] <= 0:
+    # Going at once must leave time for a second visit that pays.
+    if r[1] <= 0:
         return None
     P: Model = {
         g: {
@@ -85,14 +86,14 @@ def three_periods_left(rng: np.random.Generator) -> Question | None:
         for g in range(len(r))
     }
     last, before_last, now = (value_iteration(P, gamma, h) for h in (1, 2, 3))
-    hasty = {g: "visit" if r[g] > 0 else "wait" for g in P}
+    q = [action_value(P, before_last, 2, a, gamma) for a in P[2]]
     return Question(
         now[2],
         places=2,
-        slips=[evaluate_policy(P, hasty, gamma, 3)[2], value_iteration(P, 1, 3)[2]],
+        slips=[min(q), value_iteration(P, 1, 3)[2]],
         gamma=gamma,
         r=r,
         last=list(last.values()),
         before_last=list(before_last.values()),
-        q=[action_value(P, before_last, 2, a, gamma) for a in P[2]],
+        q=q,
     )
