@@ -37,6 +37,21 @@ def names_shown(text):
     return set(re.findall(r"\w+", " ".join(re.findall(r"\{\{(.+?)\}\}", text))))
 
 
+def test_each_numbered_chapter_has_two_families_in_every_edition():
+    numbered = [
+        name
+        for name in NAMES[1:]
+        if chapter_of(name, "tr").front_matter.get("numbered", True)
+    ]
+    assert numbered
+    for name in numbered:
+        worded = {key for key, family in FAMILIES[name].items() if family}
+        for code in EDITIONS:
+            chapter, paths = chapter_of(name, code), PRIVATE.files(name, f".{code}.md")
+            worded &= {key for path in paths for key in read_wordings(chapter, path)}
+        assert len(worded) >= 2, name
+
+
 @each_family
 def test_another_route_gives_each_answer(chapter, name):
     solve = other_route(chapter, name)
@@ -62,6 +77,13 @@ def test_answers_differ_too_much_to_be_copied_or_guessed(chapter, name):
         answers = [round(each.answer, each.places) for each in questions]
         assert len(set(answers)) >= VARIANTS / 2
         assert max(map(abs, answers)) < 1000
+
+
+def test_going_at_once_and_waiting_each_win_in_a_quiz():
+    for seed in range(10):
+        drawn = FAMILIES["planning"]["three_periods_left"].questions(seed)
+        values = (each.values["q"] for each in islice(drawn, VARIANTS))
+        assert {going > waiting for going, waiting in values} == {True, False}
 
 
 @each_chapter
