@@ -49,7 +49,8 @@ def as_maths(shown: str, before: str, after: str, signed: bool) -> str:
         tex = f"({tex})"
     elif multiplies and ENDS_IN_A_NUMBER.search(last):
         tex = rf"\cdot {tex}"  # or 2 times 3 would read as 23
-    if TAKES_ONE_SYMBOL.search(before) and not tex.startswith(r"\cdot"):
+    adds = signed and last.endswith(("}", "]")) and not OPENS_A_PLACE.search(last)
+    if TAKES_ONE_SYMBOL.search(before) and not (adds or tex.startswith(r"\cdot")):
         return f"{{{tex}}}"  # without braces, γ^30 would be γ³0
     return rf"{tex} \cdot " if re.match(r"\d|\\[dt]?frac", after) else tex
 
