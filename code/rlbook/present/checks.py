@@ -23,6 +23,13 @@ class Mistake(Exception):
         self.label = Label(message, **values)
         self.results: tuple[Shown, ...] = ()
 
+    def __str__(self) -> str:
+        """A hidden check's mistake is read in a traceback, and nothing has tried it."""
+        try:
+            return str(self.label)
+        except (AttributeError, LookupError, TypeError, ValueError):
+            return f"{self.label.message} {self.label.values or ''}".rstrip()
+
     def showing(self, *results: Shown) -> "Mistake":
         """The same mistake, with tables and curves to show under it."""
         self.results = results
