@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
+from rlbook.mdp.visits.exact import expected_rewards
 from rlbook.present import Column, Table
 from rlbook.present.checks import Mistake, check
 from rlbook.present.probes.common import call, one_number, shown
@@ -209,8 +210,11 @@ def patient(make: Any, bars: Sequence[float], *, seed: int) -> Table:
         ((7, 2, 2, 9, 1), 2, 0),
         ((1, 0, 2, 5, 6), 1, 4),
     ]
+    r = expected_rewards(EXACT_AGES)
     for S, bar, best in known:
-        if (A := act(S, bar)) != best:
+        # Other settings may make another visit just as good.
+        tied = [i for i, g in enumerate(S) if near(r[i, g], r[best, S[best]])]
+        if (A := act(S, bar)) not in tied:
             raise Mistake(
                 "With the ages `{S}` and the bar {bar}, your policy took action {A},"
                 " counting from 0. The visit with the highest expected reward is"
