@@ -3,17 +3,22 @@
 import ast
 import inspect
 import textwrap
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from rlbook import bandits, mdp
+from rlbook.present.chapters import planning_checks, testbed_checks
 from rlbook.present.checks import Mistake
 from rlbook.present.probes.comparing import require_result, require_shares
-from rlbook.publish.export.teach.private import MATERIAL
+from rlbook.publish.export.teach.homework.hidden import hidden_tests
+from rlbook.publish.export.teach.private import MATERIAL, Private
 from tests.exercises.programs import RIGHT
 from tests.teach.fitted import fitted
-from tests.teach.hidden_work import book_programs, work_of
+from tests.teach.hidden_work import Work, book_programs, work_of
 
 FAILURE = AssertionError, Mistake
 LARGEST_SEED = 2**128 - 1
@@ -69,6 +74,55 @@ def test_an_answer_fitted_to_the_visible_check_fails(label):
     assert verdict.passed, str(verdict)
     with pytest.raises(FAILURE):
         work.check(seed=2)
+
+
+def run_the_contests_hidden_cell(folder, agent, secret):
+    call = ast.parse("check.beat_the_book(agent)", mode="eval").body
+    task = SimpleNamespace(block=SimpleNamespace(id="ex"), calls=[call])
+    cell = hidden_tests(Private(folder, secret), "testbed", task)
+    exec(cell, {"check": testbed_checks, "agent": agent})
+
+
+@pytest.mark.parametrize("secret", "abc")
+def test_a_narrow_winner_need_not_win_again(tmp_path, secret):
+    run_the_contests_hidden_cell(tmp_path, bandits.DecayingEpsilon(5), secret)
+
+
+def test_the_hidden_cell_alone_pays_no_agent_that_only_draws_level(tmp_path):
+    with pytest.raises(AssertionError):
+        run_the_contests_hidden_cell(tmp_path, bandits.EpsilonGreedy(1 / 16), "a")
+
+
+@pytest.mark.parametrize("agent", [bandits.Greedy(), bandits.EpsilonGreedy(0.15)])
+def test_a_plainly_worse_agent_fails_the_contests_hidden_check(agent):
+    with pytest.raises(AssertionError):
+        Work(testbed_checks.beat_the_book, (agent,)).check(seed=1)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "said"),
+    [
+        (Mistake("It gave {n} pulls.", n=3), "It gave 3 pulls."),
+        (Mistake("It gave {0: 1}."), "It gave {0: 1}."),
+        (Mistake("It gave {n}.", n=True), "It gave {n}. {'n': True}"),
+    ],
+)
+def test_a_mistake_that_no_verdict_catches_shows_its_values(mistake, said):
+    assert str(mistake) == said
+
+
+def test_settings_that_tie_two_visits_let_a_patient_policy_take_either(monkeypatch):
+    problem = replace(planning_checks.EXACT_AGES, worsening=(0.3, 0.05, 0.6, 0.15, 0.6))
+    monkeypatch.setattr(planning_checks, "EXACT_AGES", problem)
+    r = mdp.expected_rewards(problem)
+
+    def last_of_the_best(bar):
+        return lambda S, t, rng: max(
+            [*((r[i, g], i) for i, g in enumerate(S)), (bar, problem.no_crew)]
+        )[1]
+
+    verdict = planning_checks.patient.judge(last_of_the_best, [0])
+    assert verdict.passed, str(verdict)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""A task's hidden tests: its check on secret seeds, and the chapter's hidden check."""
+"""A task's hidden tests: the chapter's hidden check, or else its check on new seeds."""
 
 import ast
 import textwrap
@@ -24,12 +24,15 @@ def hidden_tests(private: Private, chapter: str, task: Task) -> str:
     lines = [BEGIN]
     for call in task.calls:
         work, name = arguments_of(call), check_name(call)
+        path = file_defining(private, chapter, name)
+        # Reruns would fail the narrow winner of a race by luck. The visible seed
+        # stays, since nbgrader alone pays this cell whatever the visible one did.
         lines += [
-            f"for _seed in {seeds}:",
+            f"for _seed in {[None] if path else seeds}:",
             f"    _verdict = {ast.unparse(call.func)}.judge({work}, seed=_seed)",
             "    assert _verdict.passed, str(_verdict)",
         ]
-        if path := file_defining(private, chapter, name):
+        if path:
             source = textwrap.indent(read_text(path).rstrip(), "    ")
             lines += ["", "def _hidden():", source, "", f"    return {name}", ""]
             # `return False` would otherwise pass a wrong program.

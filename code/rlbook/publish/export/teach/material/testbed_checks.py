@@ -5,10 +5,13 @@ from random import Random
 from typing import Any
 
 from rlbook import bandits
-from rlbook.present.chapters.testbed_checks import BAR, RUNS, STEPS, TUNED
+from rlbook.present.chapters.testbed_checks import BAR, STEPS, TUNED
 from rlbook.present.probes.bandits import Pupil
 from rlbook.present.probes.comparing import require_result
 from rlbook.stats import estimate
+
+RUNS, ERRORS = 400, 4
+"""An equal of ε-greedy fails very rarely, and one 0.08 behind nearly always."""
 
 
 def gradient_step(function: Any, *, seed: int) -> None:
@@ -45,5 +48,5 @@ def beat_the_book(Agent: Any, *, seed: int) -> None:
     entrant = Agent if isinstance(Agent, bandits.Agent) else yours
     rival = bandits.FAMILIES[BAR].make_agent(TUNED[BAR])
     lead = estimate(rewards(entrant) - rewards(rival))
-    if not lead.mean >= (least := -6 * lead.error):
+    if not lead.mean >= (least := -ERRORS * lead.error):
         raise AssertionError(f"R − R(ε-greedy) -> {lead.mean:.3f} < {least:.3f}")
