@@ -15,9 +15,11 @@ from tests.teach.kits import kit_problems, make_kit
 CHECKS = """\
 from rlbook.present.checks import Mistake, check
 
+X = 2
+
 @check
 def scaled(function, factor, *, seed):
-    if function(2) != 2 * factor:
+    if function(X) != X * factor:
         raise Mistake("Reward")
 
 @check
@@ -181,6 +183,8 @@ def body(code):
         (body("raise SystemExit(0)"), "failed failed"),
         (body("__import__('os')._exit(0)"), "died died"),
         (f"factor = 0\n{body('return 0')}", "failed failed"),
+        (f"check.X = 0\n{body('return 0')}", "failed failed"),
+        (f"check.scaled = check.square\n{body('return 3 * x')}", "passed passed"),
         (  # what they do after the check, or print, is theirs
             "%pip install x\nimport numpy\nnumpy.log(0)\nprint('failed')\n"
             f"{RIGHT.replace('scale(', 'mine(').replace('(scale', '(mine')}\n"

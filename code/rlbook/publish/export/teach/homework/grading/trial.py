@@ -35,7 +35,11 @@ def _main() -> None:
         book: dict[str, Any] = {"__name__": "__main__"}
         for statement in orders["before_test"]:
             exec(statement, book)
-        exec(orders["test"], book | _work(orders, slips))
+        kept = [(names, names.copy()) for names in _checks_modules(book)]
+        work = _work(orders, slips)
+        for names, before in kept:  # the answer may have set `check.RUNS`
+            names.update(before)
+        exec(orders["test"], book | work)
         ending = "passed"
     except BaseException as error:
         ending = f"failed\n{_described([*slips, error][0])[:LONGEST_MESSAGE]}"
@@ -72,6 +76,13 @@ def _prepare(orders: dict[str, Any]) -> None:
     language = import_module("rlbook.present.language")
     language.set_page_language(replace(language.Language.load(edition), missing=set()))
     vars(builtins)["display"] = print
+
+
+def _checks_modules(book: dict[str, Any]) -> list[dict[str, Any]]:
+    """The variables of each of the book's modules that holds a check."""
+    check_class = import_module("rlbook.present.checks").Check
+    modules = (vars(m) for m in book.values() if isinstance(m, ModuleType))
+    return [names for names in modules if check_class in map(type, names.values())]
 
 
 def _work(orders: dict[str, Any], slips: list[BaseException]) -> dict[str, Any]:
