@@ -24,3 +24,7 @@ def test_the_count_is_wiped_at_the_end_and_a_build_turns_it_off():
     *_, last, wiping, _ = shown(0).split(b"\r")
     assert wiping == b" " * len(last)
     assert shown(0, TQDM_DISABLE="1") == b""
+
+
+def test_nbgrader_sees_no_count_since_it_fails_a_cell_that_writes_to_stderr():
+    assert shown(0, NBGRADER_EXECUTION="autograde") == b""
