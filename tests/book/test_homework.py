@@ -95,6 +95,7 @@ def test_a_page_saves_what_nbgrader_releases_from_anywhere(course, marker, tab):
     assert saved_from(tab) == released
     with hosting(course.html) as host:
         tab.goto(f"{host.address}tr/bandit.html")
+        expect(tab.locator(".offline-save")).to_be_visible()  # it needs the host
         host.is_cut = lambda name: True
         tab.locator(".homework button").tap()
         expect(tab.locator(".homework")).to_contain_text("Dosya oluşturulamadı")
@@ -135,8 +136,8 @@ def test_each_submission_gets_the_mark_that_it_should(course, marker, tab):
     confined = f"import os\nassert not os.path.exists({gradebook!r})\n{RIGHT}"
     sent = {
         "confined/bandit.ipynb": answering(released, {FIRST: confined}),
-        "Ayşe Işık_11_assignsubmission_file/bandit.ipynb": right,
-        "=1+1_12_assignsubmission_file_/bandit.ipynb": released,
+        "Ayşe Işık_11_assignsubmission_file/ödev/bandit.ipynb": right,
+        "=1+1_12_assignsubmission_file_/A B_3_assignsubmission_file_a.ipynb": released,
         "Fitted, F._13_assignsubmission_file_bandit.ipynb": answering(
             released, {FIRST: FITTED}
         ),
@@ -155,9 +156,14 @@ def test_each_submission_gets_the_mark_that_it_should(course, marker, tab):
         marker.run(*autograde, PATH=str(marker.scripts))  # which has no bwrap
     can_isolate = bool(bubblewrap(marker.folder))
     marker.run(*autograde, *["--RunTests.isolate=False"] * (not can_isolate))
+    for student in (["Ayşe Işık_7"], ["absent", "--last-name", "Listed"]):
+        marker.run("-m", "nbgrader", "db", "student", "add", *student)
     marker.run("-m", "nbgrader", "export", "--to", "marks.csv")
     with (marker.folder / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
-        marks = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
+        rows = {row["student_id"]: row for row in csv.DictReader(file)}
+    assert rows["Ayşe Işık_11"]["name"] == "Ayşe Işık"
+    assert rows.pop("absent")["score"] == ""
+    marks = {student: float(row["score"]) for student, row in rows.items()}
     assert marks == {
         "Ayşe Işık_11": 10,
         "'=1+1_12": 0,
