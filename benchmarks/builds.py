@@ -53,6 +53,13 @@ def rebuild(course: Sample) -> float:
     return run(course.command("build"))[0]
 
 
+def kit(course: Sample) -> tuple[float, float]:
+    """The first teaching kit of a built course, and the next after a prose edit."""
+    first = run(course.command("teach"))[0]
+    edit_prose(course)
+    return first, run(course.command("teach"))[0]
+
+
 def preview(course: Sample) -> float:
     """From saving a prose edit until an open page would learn of it and load it."""
     with previewing(course) as (address, _):
@@ -81,13 +88,14 @@ def long_chapter(folder: Path, exercises: int) -> int:
 
 
 def measure() -> dict[str, float]:
-    """A cold build, a rebuild and the preview, on a new copy of the course."""
+    """A cold build, a rebuild, the kit and the preview, on a new copy of the course."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch).resolve()
         unit = median(stock_book(folder / f"unit-{n}") for n in range(REPEATS))
         course = Sample(folder / "course")
         new_course(course.root)
         cold, peak = run(course.command("build"))
+        first_kit, next_kit = kit(course)
         short, long = (long_chapter(folder / f"long-{n}", n) for n in (120, 1200))
         return {
             "unit_seconds": unit,
@@ -95,6 +103,8 @@ def measure() -> dict[str, float]:
             "cold_build_peak_gb": peak / 1e9,
             "prose_rebuild_units": median(rebuild(course) for _ in range(REPEATS))
             / unit,
+            "first_kit_units": first_kit / unit,
+            "next_kit_units": next_kit / unit,
             "preview_units": preview(course) / unit,
             "chapter_memory_10x_length": long / short,
         }

@@ -2,8 +2,10 @@
 
 import re
 import subprocess
+from xml.etree import ElementTree
 
 import pytest
+from bs4 import BeautifulSoup
 
 from rlbook.files.text import read_text
 from tests.book.pages import CHAPTERS, soup
@@ -27,6 +29,7 @@ STEMS = (
     "koşu",
 )
 CODE = re.compile(r"\{.*?\}|\\n|`.*?`|\w+\[.*?\]")
+MATHS = re.compile(r"\\\(.*?\\\)|\\\[.*?\\\]")
 
 
 def accepted(code):
@@ -96,6 +99,18 @@ def test_no_word_is_misspelt(book, code):
     for path in (ROOT / "book" / code / "catalogue").glob("*.po"):
         labels = " ".join(re.findall(r'(?m)^msgstr "(.*)"', read_text(path)))
         text += " " + CODE.sub(" ", labels)
+    assert sorted(CHECKERS[code](text)) == []
+
+
+@pytest.mark.parametrize("code", CHECKERS)
+def test_no_word_of_a_quiz_is_misspelt(book, code):
+    bank = ElementTree.parse(book.parent / "teach" / code / "quiz.xml")
+    parts = (
+        BeautifulSoup(f"<p>{question.findtext(f'{part}/text')}", "html.parser")
+        for question in bank.iterfind("question[@type='numerical']")
+        for part in ("name", "questiontext", "generalfeedback")
+    )
+    text = MATHS.sub("1", " ".join(part.get_text(" ") for part in parts))
     assert sorted(CHECKERS[code](text)) == []
 
 

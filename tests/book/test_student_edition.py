@@ -2,6 +2,7 @@
 
 import base64
 import html
+import json
 import re
 import shutil
 from itertools import pairwise
@@ -10,6 +11,7 @@ import pytest
 
 from rlbook.files.installation import PACKAGE
 from rlbook.publish.build import Options, build
+from rlbook.publish.export.teach.private import MATERIAL, Private
 from rlbook.publish.fill.listings import listing
 from rlbook.publish.source.cells import Cell
 from tests.book.pages import soup
@@ -153,6 +155,28 @@ def test_no_typed_answer_is_anywhere(book, chapters, public, texts, whole_texts)
     assert values and len(leaks(values, whole_texts)) == len(values)
     prompts = secrets_among([form.label.text for form in forms], public)
     assert leaks(values | prompts | {"data-expected=": "a field"}, texts) == {}
+
+
+def test_only_the_wheel_for_instructors_has_the_kits_material(texts, whole_texts):
+    for path in [*MATERIAL.glob("*_checks.py"), *MATERIAL.glob("*.md")]:
+        longest = squeezed(max(path.read_text("utf-8").split("\n"), key=len))
+        shipped = f"rlbook/publish/export/teach/material/{path.name}"
+        if path.suffix == ".py":  # whose single lines may be a visible check's too
+            longest = squeezed(path.read_text("utf-8"))[-200:]
+        holders = {name for name, text in whole_texts.items() if longest in text}
+        assert shipped in holders
+        assert all(name.startswith("rlbook/publish/") for name in holders)
+        assert leaks({longest: path.name}, texts) == {}
+
+
+def test_no_edition_has_the_instructors_seeds(book, texts, whole_texts):
+    sources = (book.parent / "teach").glob("tr/source/*/*.ipynb")
+    cells = [cell for s in sources for cell in json.loads(s.read_bytes())["cells"]]
+    seeds = re.findall(r"seed=\d{6,}", "\n".join(cell["source"] for cell in cells))
+    secrets = [*seeds, Private.of(book.parents[1]).secret]
+    assert len(seeds) > 30
+    for edition in (texts, whole_texts):
+        assert leaks({squeezed(secret): secret for secret in secrets}, edition) == {}
 
 
 def test_it_keeps_the_stubs_and_hints(book, edition, chapters):

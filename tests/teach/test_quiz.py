@@ -14,7 +14,7 @@ from rlbook.publish.export.teach.private import Private
 from rlbook.publish.export.teach.quiz.moodle import Bank
 from rlbook.publish.export.teach.quiz.sheets import sheets_and_key
 from rlbook.publish.export.teach.quiz.variants import draw_quiz
-from tests.publish.courses import Sample
+from tests.publish.courses import ROOT, Sample
 from tests.teach.kits import FAMILY, TEXT, with_quiz
 from tests.teach.quizzes import chapter_of, language_of
 
@@ -217,3 +217,16 @@ def test_two_families_cannot_share_a_category(course):
 def test_a_question_refuses_what_cannot_be_marked(answer, places):
     with pytest.raises(ValueError, match="must be"):
         Question(answer, places)
+
+
+def test_the_manuals_family_joins_the_shipped_ones(tmp_path):
+    manual, course = (ROOT / "docs/teaching.md").read_text("utf-8"), Sample(tmp_path)
+    for place, code in re.findall(
+        r"(?s)in `(_private/\S+)`.*?```\w+\n(.*?)```", manual
+    ):
+        course.write(place, code)
+    *shipped, own = drawn(course, chapter="bandit")
+    assert shipped and own.name == "one_step"
+    for variant in own.variants:
+        Q, R, alpha = variant.question.values.values()
+        assert float(variant.answer) == pytest.approx((1 - alpha) * Q + alpha * R)
