@@ -133,7 +133,7 @@ def test_each_submission_gets_the_mark_that_it_should(course, marker, tab):
     right = answering(released, {FIRST: RIGHT} | second)
     right["cells"].insert(0, code_cell("%pip install rlbook.whl"))
     gradebook = str(marker.folder / "gradebook.db")
-    confined = f"import os\nassert not os.path.exists({gradebook!r})\n{RIGHT}"
+    confined = f"import os\nif os.path.exists({gradebook!r}): os._exit(1)\n{RIGHT}"
     sent = {
         "confined/bandit.ipynb": answering(released, {FIRST: confined}),
         "Ayşe Işık_11_assignsubmission_file/ödev/bandit.ipynb": right,
@@ -142,6 +142,8 @@ def test_each_submission_gets_the_mark_that_it_should(course, marker, tab):
             released, {FIRST: FITTED}
         ),
         "endless/bandit.ipynb": answering(released, {FIRST: ENDLESS} | second),
+        "printed/bandit.pdf": {},
+        "other/luck.ipynb": released | {"cells": [code_cell("x = 1")]},
         "0123/bandit (1).ipynb": released,
         "0123/bandit (2).ipynb": solved_in_the_page(course, tab),
     }
@@ -149,20 +151,22 @@ def test_each_submission_gets_the_mark_that_it_should(course, marker, tab):
     archive.mkdir(parents=True)
     with zipfile.ZipFile(archive / "lms.zip", "w") as packed:
         for name, notebook in sent.items():
-            packed.writestr(name, json.dumps(notebook))
+            encoding = "utf-8-sig" if notebook is right else "utf-8"
+            packed.writestr(name, json.dumps(notebook).encode(encoding))
     marker.run("-m", "nbgrader", "zip_collect", "bandit")
     autograde = ["-m", "nbgrader", "autograde", "bandit", "--RunTests.seconds=5"]
     with pytest.raises(AssertionError, match="Nothing was marked: students' code"):
         marker.run(*autograde, PATH=str(marker.scripts))  # which has no bwrap
     can_isolate = bool(bubblewrap(marker.folder))
-    marker.run(*autograde, *["--RunTests.isolate=False"] * (not can_isolate))
+    with pytest.raises(AssertionError, match="is another notebook"):
+        marker.run(*autograde, *["--RunTests.isolate=False"] * (not can_isolate))
     for student in (["Ayşe Işık_7"], ["absent", "--last-name", "Listed"]):
         marker.run("-m", "nbgrader", "db", "student", "add", *student)
     marker.run("-m", "nbgrader", "export", "--to", "marks.csv")
     with (marker.folder / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = {row["student_id"]: row for row in csv.DictReader(file)}
     assert rows["Ayşe Işık_11"]["name"] == "Ayşe Işık"
-    assert rows.pop("absent")["score"] == ""
+    assert {rows.pop(who)["score"] for who in ("absent", "printed", "other")} == {""}
     marks = {student: float(row["score"]) for student, row in rows.items()}
     assert marks == {
         "Ayşe Işık_11": 10,

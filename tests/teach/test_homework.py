@@ -185,6 +185,8 @@ def body(code):
         (f"factor = 0\n{body('return 0')}", "failed failed"),
         (f"check.X = 0\n{body('return 0')}", "failed failed"),
         (f"check.scaled = check.square\n{body('return 3 * x')}", "passed passed"),
+        (f"import only_in_colab\nname = input()\n{RIGHT}", "passed passed"),
+        (f"import absent\n{body('return absent.f(x)')}", "failed failed"),
         (  # what they do after the check, or print, is theirs
             "%pip install x\nimport numpy\nnumpy.log(0)\nprint('failed')\n"
             f"{RIGHT.replace('scale(', 'mine(').replace('(scale', '(mine')}\n"

@@ -87,8 +87,9 @@ def _introduction(title: str, tasks: list[Task]) -> str:
             "You can also solve them on the chapter's page, and save this file from "
             "there. To run it as a notebook, download the wheel for notebooks from the "
             "foot of any page of the book, and put it beside this file (in Colab, "
-            "upload it under Files). Then, in a new cell, run `%pip install` followed "
-            "by the wheel's file name."
+            "upload it under Files). Then, in a new cell at the top, run "
+            "`%pip install` followed by the wheel's file name. If a question goes on "
+            "to reuse the chapter's code, do that part on the page."
         ),
     ]
     return "\n\n".join(paragraphs)

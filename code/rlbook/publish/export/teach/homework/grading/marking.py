@@ -51,6 +51,11 @@ class Assignment:
         """How many of the tasks a notebook has any answer to."""
         return sum(bool(answer_cell(submitted["cells"], t)) for t in self.tasks)
 
+    def has_a_cell_in(self, submitted: Json) -> bool:
+        """Whether a notebook began as this homework, answered or not."""
+        ids = _by_grade_id(submitted["cells"])
+        return any(task["grade_id"] in ids for task in self.tasks)
+
     def rebuilt(self, submitted: Json) -> Json:
         """The source's cells with the student's answers, and then their other code."""
         theirs = submitted["cells"]

@@ -4,6 +4,7 @@ The answer and the test each have their own variables, so the student's names ca
 replace the book's. Whatever is printed is thrown away.
 """
 
+import ast
 import builtins
 import json
 import os
@@ -107,7 +108,11 @@ def _work(orders: dict[str, Any], slips: list[BaseException]) -> dict[str, Any]:
         for statement in orders["before_answer"]:
             exec(statement, vars(module))
         is_answer = True
-        exec(compile(orders["answer"], ANSWER, "exec"), vars(module))
+        for node in ast.parse(orders["answer"], ANSWER).body:
+            try:
+                exec(compile(ast.Module([node], []), ANSWER, "exec"), vars(module))
+            except Exception as error:  # an unused import may work only in Colab
+                slips.append(error)
     except _Handed:
         pass
     except BaseException as error:  # as in a notebook, what it has defined stays
